@@ -1,0 +1,133 @@
+/* The description of a world. Constant once built, so runs on any thread share it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "model/workload.h"
+
+enum {
+    MAX_MACHINES = 1000000, /* nodes and devices together */
+    MAX_LANES = 4000000,
+    MAX_CORES = 1000000, /* of one node */
+    MAX_BACKBONE_NODES = 10000,
+    MAX_LINKS = 1000000,
+    MAX_TASKS_IN_SYSTEM = 50000000,
+    MAX_TRACE_RECORDS = 200000000,
+};
+
+typedef enum {
+    DISCIPLINE_FIFO,
+    DISCIPLINE_SJF,
+    DISCIPLINE_EDF,
+    DISCIPLINE_PS,
+    DISCIPLINE_PER_SENDER,
+} Discipline;
+
+static inline bool discipline_shares_cores(Discipline discipline) {
+    return discipline >= DISCIPLINE_PS;
+}
+
+typedef struct {
+    const char *name;
+    double speed; /* work per second, per core */
+    int cores;
+    Discipline discipline;
+    double price_per_second; /* money per busy core-second */
+    double price_per_work;
+    /* A remote node, such as a cloud tier, stands outside the topology and is nobody's home.
+     * Every other node (or, without a backbone, the access network) has one link to it. */
+    bool remote;
+    double remote_rate;    /* bits per second */
+    double remote_latency; /* seconds */
+} Node;
+
+/* Where tasks start. A model without devices has one, the dispatcher, with one lane and speed 0. */
+typedef struct {
+    const char *name;
+    double speed; /* work per second of each lane; 0 if it cannot compute */
+    int lanes;
+    bool shared_queue;     /* computing and sending wait in one queue per lane */
+    double access_rate;    /* bits per second of each lane; INFINITY if sending takes no time */
+    double access_latency; /* seconds */
+    int home;              /* node; NO_NODE asks model_build for the default */
+    int first_lane;        /* worked out by model_build */
+} Device;
+
+typedef enum {
+    TOPOLOGY_NONE, /* no backbone: access reaches every node */
+    TOPOLOGY_LISTED,
+    TOPOLOGY_RING,
+    TOPOLOGY_RING_WITH_CHORDS,
+    TOPOLOGY_MESH,
+    TOPOLOGY_STAR,
+} Topology;
+
+/* One direction of a backbone link. */
+typedef struct {
+    int from, to;   /* nodes; `from` or `to` is NO_NODE for the access network */
+    double rate;    /* bits per second, or INFINITY */
+    double latency; /* seconds */
+} Link;
+
+typedef struct {
+    bool access_is_fifo; /* one transfer at a time on each lane; otherwise they overlap */
+    bool reserve;        /* a task takes its place at the node when it is decided */
+    Topology topology;
+    double rate, latency; /* of the links that a topology generates */
+    /* Before model_build, the links listed by the user, one entry for each direction. After it,
+     * every link, sorted by `from`, then `to`. */
+    int link_count;
+    Link *links;
+
+    /* Worked out by model_build, if there is a backbone. */
+    int *first_link;    /* [nodes + 1] where each node's outgoing links start */
+    uint16_t *next_hop; /* [nodes * nodes] by destination, then node; read it with route.h */
+    bool connected;     /* every node reaches every other */
+    int *remote_link;   /* [2 * nodes] without a backbone: to and from each remote node */
+} Network;
+
+typedef enum { WORK_EXACT, WORK_NOISY, WORK_ESTIMATED } WorkKnowledge;
+
+/* What a policy knows. */
+typedef struct {
+    double refresh;      /* seconds between node reports; 0 for continuous ones */
+    double delay;        /* seconds that a report takes to arrive */
+    bool own_dispatches; /* a source adds its own placements since the last report */
+    bool device_scope;   /* placements stay unseen by other devices until the instant ends */
+    WorkKnowledge work;
+    double work_error; /* the lognormal sigma of WORK_NOISY */
+} Observe;
+
+typedef struct {
+    double slot; /* seconds; 0 for continuous time */
+    int node_count;
+    Node *nodes;
+    int device_count; /* at least 1 */
+    Device *devices;
+    bool has_devices; /* false if the only source is the dispatcher */
+    Network network;
+    Workload workload;
+    Observe observe;
+
+    /* Worked out by model_build. */
+    int candidate_count; /* the nodes, then the device itself if any device can compute */
+    int lane_count;
+    int *lane_owner;      /* [lane_count] device */
+    double capacity;      /* work per second of all the nodes */
+    double mean_speed;    /* of a node's core */
+    double mean_run_time; /* seconds, of a mean task on a core of mean speed */
+    int fewest_cores;     /* of any node */
+    bool has_transfers;   /* false if a task is at its node the instant it is placed */
+} Model;
+
+/* Completes a model whose given fields are filled and each in range: generates links and routes,
+ * gives devices their homes, and turns `load` into a rate or a trace scale. Refuses, with a message
+ * that names no file, what is wrong only in combination: a device that can run its tasks nowhere,
+ * `reserve` with a backbone, a `load` that cannot be met, too many links. */
+Status model_build(Model *model, Arena *arena, Error *error);
+
+/* The offered load of `count` trace records from `first`, as scaled; NAN if they span no time. */
+double model_trace_load(const Model *model, int64_t first, int64_t count);

@@ -1,0 +1,18 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC skedge_core PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+# tests/FOLDER/test_NAME.c becomes the test FOLDER_NAME.
+file(GLOB tests CONFIGURE_DEPENDS */test_*.c)
+foreach(source ${tests})
+  string(REGEX REPLACE ".*/([^/]*)/test_([^/]*)\\.c$" "\\1_\\2" name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endforeach()
