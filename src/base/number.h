@@ -11,6 +11,9 @@ enum { NUMBER_TEXT_SIZE = 400 };
  * taken, or 0 if there is none. */
 size_t number_parse(const char *text, size_t length, double *value);
 
+/* The double nearest to digits * 10^exponent. */
+double number_from_decimal(uint64_t digits, int exponent);
+
 /* Writes the shortest text that reads back as `value`, and returns its length. */
 size_t number_format(double value, char text[NUMBER_TEXT_SIZE]);
 
