@@ -8,6 +8,7 @@
 #include "base/control.h"
 #include "input/scenario.h"
 #include "policy/policy.h"
+#include "policy/policy_file.h"
 #include "sim/objective.h"
 
 /* The records of a trace that training may see: it learns from [0, learn_end), and validates on
@@ -28,6 +29,9 @@ typedef struct {
     double *values; /* [row_count * column_count] malloc'd; NAN where there is no figure */
 } Curve;
 
+/* Appends `column_count` values. Does nothing to a NULL curve. */
+Status curve_add(Curve *curve, const double *row, Error *error);
+
 typedef struct {
     const Scenario *const *scenarios; /* [scenario_count] most agents take just one */
     int scenario_count;
@@ -38,9 +42,11 @@ typedef struct {
     bool resume;            /* go on from `checkpoint` if it exists */
     const char *from;       /* a policy file to start from, or NULL */
     const Control *control;
+    /* Told of each task that ends while a Q-learning agent explores, in order of ending and from
+     * one thread at a time; may be NULL. Each episode has its own clock and task ids. */
+    void (*watch)(void *context, int64_t episode, const Outcome *outcome);
+    void *watch_context;
 } Training;
-
-typedef struct PolicyFile PolicyFile;
 
 typedef struct {
     const char *name;
@@ -70,8 +76,3 @@ Status agent_train(const Agent *agent, const Training *training, PolicyFile **fi
  * than `scenario` has; `scenario` may be NULL. A wrong shape is refused by the policy's `begin`. */
 Status agent_load(const PolicyFile *file, const Scenario *scenario, const Control *control,
                   Policy **policy, Error *error);
-
-Status policy_file_read(const char *path, PolicyFile **file, Error *error);
-Status policy_file_write(const PolicyFile *file, const char *path, Error *error);
-json_t *policy_file_facts(const PolicyFile *file); /* as `inspect` shows them */
-void policy_file_free(PolicyFile *file);
