@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "model/period.h"
+#include "model/task.h"
 #include "model/workload.h"
 
 enum {
@@ -30,6 +32,16 @@ static inline bool discipline_shares_cores(Discipline discipline) {
     return discipline >= DISCIPLINE_PS;
 }
 
+/* Metres on a plane. */
+typedef struct {
+    double x, y;
+} Position;
+
+typedef struct {
+    const char *class_name;
+    double speed; /* work per second, per core */
+} ClassSpeed;
+
 typedef struct {
     const char *name;
     double speed; /* work per second, per core */
@@ -42,7 +54,24 @@ typedef struct {
     bool remote;
     double remote_rate;    /* bits per second */
     double remote_latency; /* seconds */
+    double memory;         /* bits; 0 for no limit */
+    int max_in_flight;     /* tasks held, those on their way included; 0 for no limit */
+    double idle_power;     /* watts */
+    double busy_power;     /* watts with every core busy; linear in between */
+    Position position;
+    /* On a node that shares itself: the work done by 1, 2, ... tasks together, in multiples of
+     * `speed`. The last entry holds for any more. It takes the place of `cores`. */
+    int throughput_count;
+    const double *throughput;
+    int class_speed_count;
+    const ClassSpeed *class_speeds; /* for the classes that do not run at `speed` */
+    const double *speed_of_class;   /* [class_name_count] or NULL; worked out by model_build */
 } Node;
+
+typedef struct {
+    double time; /* seconds on the run's clock */
+    Position position;
+} Waypoint;
 
 /* Where tasks start. A model without devices has one, the dispatcher, with one lane and speed 0. */
 typedef struct {
@@ -53,6 +82,11 @@ typedef struct {
     double access_rate;    /* bits per second of each lane; INFINITY if sending takes no time */
     double access_latency; /* seconds */
     int home;              /* node; NO_NODE asks model_build for the default */
+    double kappa;          /* a cycle costs kappa * speed^2 joules */
+    double transmit_power; /* watts */
+    Position position;     /* at the start */
+    int track_count;
+    const Waypoint *track; /* [track_count] by time, joined by straight lines; for MOBILITY_TRACK */
     int first_lane;        /* worked out by model_build */
 } Device;
 
@@ -72,7 +106,49 @@ typedef struct {
     double latency; /* seconds */
 } Link;
 
+/* Access at the Shannon rate, bandwidth * log2(1 + power * gain / noise), in place of each
+ * device's access_rate. The gain is reference_gain / distance^exponent, from 1 m. */
 typedef struct {
+    double bandwidth; /* hertz; 0 for no radio */
+    double noise;     /* watts over the whole band */
+    double reference_gain, exponent;
+    bool fading; /* Rayleigh, drawn once for each task */
+    bool shared; /* the uploads to one node share its band equally */
+} Radio;
+
+typedef enum { MOBILITY_NONE, MOBILITY_WAYPOINT, MOBILITY_TRACK } MobilityKind;
+
+/* A device that moves has the node nearest to it at the time as its home. */
+typedef struct {
+    MobilityKind kind;
+    double min_speed, max_speed; /* of random waypoint: metres per second, above 0 */
+    double pause;                /* seconds at each waypoint */
+    Position low, high;          /* the box around all positions; worked out by model_build */
+} Mobility;
+
+/* A spell in which nodes or links are down or slow: scheduled, or random for each on its own. */
+typedef struct {
+    bool on_links;
+    int first_node, node_count; /* unless `on_links` */
+    int from, to;               /* both directions between these nodes; NO_NODE for every link */
+    double start, duration;     /* seconds, if scheduled; `duration` may be INFINITY */
+    double mean_up, mean_down;  /* seconds, of exponential spells; 0 if scheduled */
+    double factor;              /* on speed, in [0, 1); 0 is down */
+} Outage;
+
+static inline bool outage_hits_link(const Outage *outage, const Link *link) {
+    return outage->from == NO_NODE || (link->from == outage->from && link->to == outage->to) ||
+           (link->from == outage->to && link->to == outage->from);
+}
+
+typedef struct {
+    int count;
+    const Outage *outages;
+    int retries; /* how often a task that is hit is offered again before it is lost */
+} Outages;
+
+typedef struct {
+    Radio radio;
     bool access_is_fifo; /* one transfer at a time on each lane; otherwise they overlap */
     bool reserve;        /* a task takes its place at the node when it is decided */
     Topology topology;
@@ -84,7 +160,7 @@ typedef struct {
 
     /* Worked out by model_build, if there is a backbone. */
     int *first_link;    /* [nodes + 1] where each node's outgoing links start */
-    uint16_t *next_hop; /* [nodes * nodes] by destination, then node; read it with route.h */
+    uint16_t *next_hop; /* [nodes * nodes] by destination, then node: which of its links to take */
     bool connected;     /* every node reaches every other */
     int *remote_link;   /* [2 * nodes] without a backbone: to and from each remote node */
 } Network;
@@ -101,6 +177,12 @@ typedef struct {
     double work_error; /* the lognormal sigma of WORK_NOISY */
 } Observe;
 
+/* A station is any place where tasks queue. The nodes come first, under their own indexes; these
+ * are where the other kinds start. Things that end together are handled in this order. */
+typedef struct {
+    int lanes, links, bands, uplinks, downlinks, count;
+} Stations;
+
 typedef struct {
     double slot; /* seconds; 0 for continuous time */
     int node_count;
@@ -111,6 +193,9 @@ typedef struct {
     Network network;
     Workload workload;
     Observe observe;
+    bool has_positions; /* the devices, and every node that is not remote */
+    Mobility mobility;
+    Outages outages;
 
     /* Worked out by model_build. */
     int candidate_count; /* the nodes, then the device itself if any device can compute */
@@ -121,6 +206,12 @@ typedef struct {
     double mean_run_time; /* seconds, of a mean task on a core of mean speed */
     int fewest_cores;     /* of any node */
     bool has_transfers;   /* false if a task is at its node the instant it is placed */
+    bool has_expenses;    /* some task can cost money or energy */
+    bool has_class_speeds;
+    double least_memory; /* bits, of any node; INFINITY if none has a limit */
+    double idle_power;   /* watts, of all the nodes */
+    Period slots;
+    Stations stations;
 } Model;
 
 /* Completes a model whose given fields are filled and each in range: generates links and routes,
@@ -131,3 +222,6 @@ Status model_build(Model *model, Arena *arena, Error *error);
 
 /* The offered load of `count` trace records from `first`, as scaled; NAN if they span no time. */
 double model_trace_load(const Model *model, int64_t first, int64_t count);
+
+/* The node nearest to a position, of those that are not remote. */
+int model_nearest_node(const Model *model, Position position);

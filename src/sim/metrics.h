@@ -25,6 +25,8 @@ typedef enum {
     METRIC_UTILIZATION_SD,
     METRIC_LINK_UTILIZATION,
     METRIC_MAKESPAN,
+    METRIC_ENERGY,
+    METRIC_DEVICE_ENERGY,
     METRIC_COST,
     METRIC_COUNT
 } Metric;
@@ -58,13 +60,14 @@ typedef struct {
 typedef struct {
     int64_t tasks, dropped;
     int64_t sized; /* tasks with a response and some work, which have a slowdown */
-    double response, penalty, response_per_work, work_rate, cost;
+    double response, penalty, response_per_work, work_rate, cost, energy, device_energy;
     Histogram responses;
 } Tally;
 
 void tally_add(Tally *tally, const Outcome *outcome);
 
-/* Fills every metric; those of scope OVER_RUN are NAN. `mean_speed` is the model's. */
+/* Fills every metric; those of scope OVER_RUN are NAN. `mean_speed` is the model's. The energy
+ * is the tasks' own, without what the nodes draw when idle. */
 void tally_metrics(const Tally *tally, double mean_speed, Metrics *metrics);
 
 /* One task's value for a metric that is a mean or a sum over tasks; 0 where it has none. */

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "model/expense.h"
 #include "model/task.h"
 
 typedef enum {
     ENDING_COMPLETED,
     ENDING_DEADLINE,     /* dropped at its deadline */
     ENDING_FITS_NOWHERE, /* dropped on arrival: no candidate could ever run it */
+    ENDING_OUTAGE,       /* lost to an outage */
 } Ending;
 
 /* What became of a task. */
@@ -14,7 +16,7 @@ typedef struct {
     double start;    /* seconds: when it began to compute, or NAN */
     double finish;   /* seconds: when it completed or was dropped */
     double response; /* a dropped task counts until its deadline, and is NAN without one */
-    double cost;     /* money */
+    Expense expense;
     Ending ending;
 } Outcome;
 

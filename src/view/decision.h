@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "base/random.h"
+#include "model/expense.h"
 #include "model/model.h"
 #include "model/task.h"
 
@@ -33,6 +34,7 @@ typedef struct {
     const Task *task;   /* `work` is what is believed, under Observe.work */
     double now;         /* seconds */
     int source;         /* the task's device */
+    int home;           /* that device's home node at this time, or NO_NODE */
     int count;
     bool all_allowed;
     bool may_hold; /* false when nothing is left to happen that would offer the task again */
@@ -61,6 +63,7 @@ Forecast decision_forecast(const Decision *decision, int candidate);
 double decision_backlog(const Decision *decision, int candidate);  /* seconds to drain it all */
 double decision_incoming(const Decision *decision, int candidate); /* the part still on its way */
 double decision_running_for(const Decision *decision, int candidate); /* since the last start */
+Expense decision_expense(const Decision *decision, int candidate); /* were it to run to its end */
 
 /* Every candidate at once; each array is [count], and filled on first use. Where a candidate is
  * not allowed, its times are INFINITY. */

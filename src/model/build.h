@@ -1,0 +1,10 @@
+/* The steps of model_build. */
+#pragma once
+
+#include "model/model.h"
+
+/* Generates and sorts the links, and finds the routes. */
+Status network_build(Model *model, Arena *arena, Error *error);
+
+/* Needs the model's capacity and mean speed. */
+Status workload_build(Model *model, Arena *arena, Error *error);
