@@ -1,6 +1,8 @@
 #include "model/distribution.h"
 
 #include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 Distribution distribution_constant(double value) {
     return (Distribution){.kind = DISTRIBUTION_CONSTANT, .mean = value, .max = INFINITY};
