@@ -16,12 +16,18 @@ typedef enum { SETTING_SCALAR, SETTING_LIST, SETTING_MAP } SettingKind;
 /* Keys whose value is null are left out of the tree. */
 typedef struct Setting {
     SettingKind kind;
+    short layer;      /* higher for a later file or option */
+    bool quoted;      /* text, however much it looks like a number */
+    bool in_file;     /* `file` is a real file, which paths are relative to */
     const char *key;  /* within its map, or NULL */
     const char *path; /* for messages, such as "nodes.server.speed[2]" */
     const char *file; /* or the option that set it, such as "--set workload.load" */
     long line;        /* 0 for an option */
     const char *text; /* a scalar's */
     int count;
+    /* A map's keys that were set to null but removed nothing. They follow the items, so that a
+     * misspelt one can be refused. */
+    int stray_count;
     struct Setting **items; /* [count] a list's items or a map's values, in the order written */
 } Setting;
 
@@ -57,6 +63,12 @@ typedef struct {
 /* Reads one value into the struct at `target`. */
 Status setting_read_field(const Setting *value, const Field *field, void *target, Error *error);
 
+/* Refuses anything but a map whose keys are all among `keys`. A NULL map passes. */
+Status setting_check_keys(const Setting *map, Names keys, Error *error);
+
+/* What messages call a setting: its path, or "the file" for the root. */
+const char *setting_name(const Setting *setting);
+
 /* Reads a map into `target`, which holds the defaults. A NULL map changes nothing. An unknown key
  * is refused with the nearest known one. */
 Status setting_read(const Setting *map, const Field *fields, int field_count, void *target,
@@ -70,6 +82,15 @@ json_t *setting_to_json(const Setting *setting);
  */
 json_t *fields_to_json(const Field *fields, int field_count, const void *source);
 
+enum { MAX_SETTINGS_BYTES = 16 << 20, MAX_SETTINGS_DEPTH = 32, MAX_SETTINGS_VALUES = 4000000 };
+
 /* Parses YAML (or JSON) text. `name` stands for the file in messages. */
 Status settings_parse(const char *text, size_t length, const char *name, Arena *arena,
                       Setting **root, Error *error);
+
+/* The same for a file. */
+Status settings_parse_file(const char *path, Arena *arena, Setting **root, Error *error);
+
+/* The path that a scalar names, taken from the folder of the file that holds it. NULL if memory
+ * runs out. */
+const char *setting_file_path(const Setting *setting, Arena *arena);
