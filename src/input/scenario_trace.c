@@ -1,0 +1,143 @@
+/* A workload's trace, and the keys that it replaces. */
+#include <string.h>
+
+#include "input/scenario_reader.h"
+
+static Setting *option_value(Reader *reader, const char *option, const char *key,
+                             const char *text) {
+    Setting *setting = ARENA_NEW(reader->arena, Setting, 1);
+    if (setting)
+        *setting = (Setting){.key = key,
+                             .path = option,
+                             .file = option,
+                             .quoted = true,
+                             .text = arena_copy_text(reader->arena, text, strlen(text))};
+    return setting;
+}
+
+Status apply_trace_options(Reader *reader, Setting *workload) {
+    const ScenarioRequest *request = reader->request;
+    Arena *arena = reader->arena;
+    if (request->trace_count > 0) {
+        Setting *trace = option_value(reader, "--trace", "trace", request->traces[0]);
+        if (trace && request->trace_count > 1) {
+            trace->kind = SETTING_LIST;
+            trace->count = request->trace_count;
+            trace->items = ARENA_NEW(arena, Setting *, trace->count);
+            for (int i = 0; trace->items && i < trace->count; i++)
+                trace->items[i] = option_value(reader, "--trace", NULL, request->traces[i]);
+        }
+        if (!trace || !setting_put(workload, trace, arena))
+            return error_memory(reader->error);
+    }
+    if (request->trace_format) {
+        Setting *format =
+            option_value(reader, "--trace-format", "trace_format", request->trace_format);
+        if (!format || !setting_put(workload, format, arena))
+            return error_memory(reader->error);
+        if (!setting_find(workload, "trace"))
+            return setting_error(reader->error, format, "there is no trace; add --trace FILE");
+    }
+    return STATUS_OK;
+}
+
+static Status open_trace(Reader *reader, const Setting *workload, Setting *paths) {
+    static const Field FORMAT = {"trace_format", FIELD_TEXT,
+                                 .offset = offsetof(TraceRequest, format)};
+    bool is_list = paths->kind == SETTING_LIST && paths->count > 0;
+    TraceRequest request = {.path_count = is_list ? paths->count : 1, .workload = workload};
+    const char **texts = ARENA_NEW(reader->arena, const char *, request.path_count);
+    if (!texts)
+        return error_memory(reader->error);
+    request.paths = texts;
+    for (int i = 0; i < request.path_count; i++)
+        TRY(read_path(reader, is_list ? paths->items[i] : paths, &texts[i]));
+    const Setting *format = setting_find(workload, FORMAT.key);
+    if (format) {
+        TRY(setting_read_field(format, &FORMAT, &request, reader->error));
+        if (names_find(trace_formats(), request.format) < 0) {
+            (void)setting_error(reader->error, format, "unknown trace format '%.80s'",
+                                format->text);
+            names_suggest(trace_formats(), format->text, reader->error);
+            return STATUS_BAD_INPUT;
+        }
+    }
+    return trace_read(&request, reader->control, &reader->scenario->trace_file, reader->error);
+}
+
+/* Whether the trace gives each task what `key` would. */
+static bool replaces(const Trace *trace, const char *key) {
+    const struct {
+        const char *key;
+        bool replaced;
+    } keys[] = {
+        {"arrivals", true},
+        {"tasks", true},
+        {"duration", true},
+        {"work", trace->size},
+        {"work_per_bit", trace->size},
+        {"data", trace->data},
+        {"result_data", trace->result_data},
+        {"memory", trace->memory},
+        {"deadline", trace->deadline},
+        {"cpu_share", trace->cpu_share},
+        {"devices", trace->source},
+    };
+    int row = names_find(NAMES_OF(keys), key);
+    return row >= 0 && keys[row].replaced;
+}
+
+/* A trace is one class, so several can give way to it only if it leaves nothing for them to say. */
+static Status check_replaceable(Reader *reader, const Setting *item, bool is_first) {
+    static const char *const ANY_CLASS[] = {"name", "load"};
+    static const char *const FIRST_CLASS[] = {"trace", "trace_format"};
+    if (names_find(NAMES_OF(ANY_CLASS), item->key) >= 0 ||
+        (is_first && (names_find(NAMES_OF(FIRST_CLASS), item->key) >= 0 ||
+                      names_find(TRACE_KEYS, item->key) >= 0)))
+        return STATUS_OK;
+    return setting_error(reader->error, item,
+                         "a trace replaces all the classes of a workload, so %s cannot apply; make "
+                         "the workload one map",
+                         item->path);
+}
+
+static Status remove_replaced(Reader *reader, Setting *class, const Trace *trace, bool is_first,
+                              bool is_alone) {
+    for (int i = class->count - 1; i >= 0; i--) {
+        const Setting *item = class->items[i];
+        if (replaces(trace, item->key)) {
+            if (item->line == 0)
+                control_warn(reader->control, "%s has no effect: the trace replaces %s", item->file,
+                             item->path);
+            setting_remove(class, item->key);
+        } else if (!is_alone) {
+            TRY(check_replaceable(reader, item, is_first));
+        }
+    }
+    return STATUS_OK;
+}
+
+Status read_trace(Reader *reader, Setting *const *classes, int class_count) {
+    Setting *paths = setting_child(classes[0], "trace");
+    for (int i = 1; i < class_count; i++)
+        if (setting_find(classes[i], "trace"))
+            return check_replaceable(reader, setting_find(classes[i], "trace"), false);
+    if (!paths)
+        return STATUS_OK;
+    TRY(open_trace(reader, classes[0], paths));
+    TraceFile *file = reader->scenario->trace_file;
+    Trace *trace = NULL;
+    TRY(trace_bind(file, reader->model, &trace, reader->error));
+    for (int i = 0; i < class_count; i++) {
+        if (reader->request->replay && trace_is_task_log(file)) {
+            setting_remove(classes[i], "load");
+            if (trace->cores)
+                setting_remove(classes[i], "cores");
+        }
+        TRY(remove_replaced(reader, classes[i], trace, i == 0, class_count == 1));
+    }
+    if (setting_find(classes[0], "cores"))
+        trace->cores = NULL;
+    reader->model->workload.trace = trace;
+    return STATUS_OK;
+}
