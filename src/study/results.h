@@ -1,0 +1,19 @@
+/* A comparison as data: JSON, and the rows of CSV that are made from that JSON. */
+#pragma once
+
+#include "base/csv.h"
+#include "study/compare.h"
+
+/* NULL if memory runs out. Only `timing` differs from one run of a command to the next. */
+json_t *comparison_json(const Comparison *comparison, bool timing);
+
+/* Reads {"mean": …, "ci95": …} or {"change": …, "ci95": …}; all NAN for anything else. */
+Estimate estimate_from_json(const json_t *figure);
+
+/* Each ends the row, which the caller may have begun with columns of its own. `result` is an item
+ * of a comparison's "results". */
+void results_csv_header(Csv *csv, bool timing);
+void results_csv_row(Csv *csv, const json_t *result, bool timing);
+
+/* A learning curve, with its header. */
+void curve_csv(const Curve *curve, FILE *stream);

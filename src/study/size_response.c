@@ -1,0 +1,40 @@
+#include "study/size_response.h"
+
+#include <math.h>
+
+static int bucket_of(double value) {
+    int64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    int64_t bucket =
+        (bits >> (52 - HISTOGRAM_BITS)) - ((1023 + HISTOGRAM_LOWEST) << HISTOGRAM_BITS);
+    return bucket < 0 ? 0 : bucket < HISTOGRAM_BUCKETS ? (int)bucket : HISTOGRAM_BUCKETS - 1;
+}
+
+void size_response_add(SizeResponse *sizes, const Outcome *outcome) {
+    if (isnan(outcome->response))
+        return;
+    int index = bucket_of(outcome->task.work);
+    sizes->bucket[index].tasks++;
+    sizes->bucket[index].work += outcome->task.work;
+    sizes->bucket[index].response += outcome->response;
+}
+
+void size_response_deciles(const SizeResponse *sizes, Deciles *deciles) {
+    double total = 0;
+    for (int i = 0; i < HISTOGRAM_BUCKETS; i++)
+        total += sizes->bucket[i].tasks;
+    for (int d = 0; d < DECILES; d++)
+        deciles->work[d] = deciles->response[d] = total > 0 ? 0 : NAN;
+    double tenth = total / DECILES, below = 0;
+    for (int i = 0; i < HISTOGRAM_BUCKETS; i++) {
+        double tasks = sizes->bucket[i].tasks;
+        for (int d = 0; tasks > 0 && d < DECILES; d++) {
+            double inside = lesser(below + tasks, (d + 1) * tenth) - greater(below, d * tenth);
+            if (inside <= 0)
+                continue;
+            deciles->work[d] += inside / tenth * sizes->bucket[i].work / tasks;
+            deciles->response[d] += inside / tenth * sizes->bucket[i].response / tasks;
+        }
+        below += tasks;
+    }
+}
