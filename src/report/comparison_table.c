@@ -218,24 +218,15 @@ void comparison_tables(Sheet *sheet, const Comparison *comparison, bool timing, 
         who_pays_table(sheet, comparison);
 }
 
-static Status write_csv(const Comparison *comparison, bool timing, FILE *stream, Error *error) {
-    json_t *json = comparison_json(comparison, timing);
-    if (!json)
-        return error_memory(error);
-    Csv csv = {.stream = stream};
-    results_csv_header(&csv, timing);
-    for (int i = 0; i < comparison->count; i++)
-        results_csv_row(&csv, json_array_get(json_object_get(json, "results"), (size_t)i), timing);
-    json_decref(json);
-    return STATUS_OK;
-}
-
 Status comparison_write(const Comparison *comparison, Format format, bool timing, bool styled,
                         FILE *stream, Error *error) {
     if (format == FORMAT_JSON)
         return json_write(comparison_json(comparison, timing), stream, error);
-    if (format == FORMAT_CSV)
-        return write_csv(comparison, timing, stream, error);
+    if (format == FORMAT_CSV) {
+        Csv csv = {.stream = stream};
+        results_csv_header(&csv, timing);
+        return results_csv_rows(&csv, NULL, comparison, timing, error);
+    }
     Sheet sheet = {.styled = styled};
     comparison_tables(&sheet, comparison, timing, true);
     Status status = sheet_write(&sheet, format, stream, error);

@@ -132,6 +132,20 @@ void results_csv_row(Csv *csv, const json_t *result, bool timing) {
     csv_end_row(csv);
 }
 
+Status results_csv_rows(Csv *csv, const char *label, const Comparison *comparison, bool timing,
+                        Error *error) {
+    for (int i = 0; i < comparison->count; i++) {
+        json_t *result = result_json(comparison, &comparison->results[i], timing);
+        if (!result)
+            return error_memory(error);
+        if (label)
+            csv_text(csv, label);
+        results_csv_row(csv, result, timing);
+        json_decref(result);
+    }
+    return STATUS_OK;
+}
+
 void curve_csv(const Curve *curve, FILE *stream) {
     Csv csv = {.stream = stream};
     for (int column = 0; column < curve->column_count; column++)

@@ -15,5 +15,9 @@ Estimate estimate_from_json(const json_t *figure);
 void results_csv_header(Csv *csv, bool timing);
 void results_csv_row(Csv *csv, const json_t *result, bool timing);
 
+/* A row for each result, each starting with `label` unless that is NULL. */
+Status results_csv_rows(Csv *csv, const char *label, const Comparison *comparison, bool timing,
+                        Error *error);
+
 /* A learning curve, with its header. */
 void curve_csv(const Curve *curve, FILE *stream);

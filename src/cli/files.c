@@ -1,0 +1,68 @@
+/* The files that a command reads and writes. */
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "base/output_file.h"
+#include "cli/command.h"
+
+ScenarioRequest scenario_request(const Invocation *call, const char *name) {
+    ScenarioRequest request = {.name = name,
+                               .overrides = call->overrides.items,
+                               .override_count = call->overrides.count,
+                               .traces = call->traces.items,
+                               .trace_count = call->traces.count,
+                               .trace_format = call->trace_format};
+    for (int i = 0; i < call->policies.count; i++)
+        request.replay |= strcasecmp(call->policies.items[i], "recorded") == 0;
+    request.replay |= call->compare.baseline && strcasecmp(call->compare.baseline, "recorded") == 0;
+    return request;
+}
+
+static bool is_file(const char *path, const struct stat *file) {
+    struct stat found;
+    return path && stat(path, &found) == 0 && found.st_dev == file->st_dev &&
+           found.st_ino == file->st_ino;
+}
+
+static bool lists_file(const TextList *list, const struct stat *file) {
+    for (int i = 0; i < list->count; i++)
+        if (is_file(list->items[i], file))
+            return true;
+    return false;
+}
+
+/* Whether a setting was read from the file, or is a trace or topology that names it. */
+static bool comes_from_file(const Setting *setting, bool is_path, const struct stat *file,
+                            Arena *arena) {
+    if (setting->key)
+        is_path = strcmp(setting->key, "trace") == 0 || strcmp(setting->key, "file") == 0;
+    if (setting->kind == SETTING_SCALAR)
+        return is_path && is_file(setting_file_path(setting, arena), file);
+    if (setting->kind == SETTING_MAP && setting->in_file && is_file(setting->file, file))
+        return true;
+    for (int i = 0; i < setting->count; i++)
+        if (comes_from_file(setting->items[i], is_path, file, arena))
+            return true;
+    return false;
+}
+
+Status check_output(const Invocation *call, const Scenario *scenario, const char *path,
+                    Error *error) {
+    struct stat target;
+    if (!path)
+        return STATUS_OK;
+    if (stat(path, &target) == 0) {
+        /* Opening a pipe to try it would show its reader an end. */
+        if (!S_ISREG(target.st_mode) && !S_ISDIR(target.st_mode))
+            return STATUS_OK;
+        if (lists_file(&call->operands, &target) || lists_file(&call->traces, &target) ||
+            (scenario && comes_from_file(scenario->root, false, &target, call->arena)))
+            return error_at(error, path, 0,
+                            "this command reads that file; choose another name for the output");
+    }
+    OutputFile trial;
+    TRY(output_open(&trial, path, error));
+    output_close(&trial, STATUS_INTERRUPTED, error);
+    return STATUS_OK;
+}
