@@ -13,6 +13,7 @@ typedef struct {
     const char *format; /* NULL to recognise it from the content */
     /* The scenario's workload map, or NULL. The reader checks the keys in TRACE_KEYS. */
     const Setting *workload;
+    bool observations; /* keep what trace_observations gives, at up to 24 bytes a record */
 } TraceRequest;
 
 /* The keys of a workload that belong to the trace reader. */
@@ -23,6 +24,20 @@ typedef struct TraceFile TraceFile;
 /* Skipped records are reported through `control`. A trace with no usable record is refused. */
 Status trace_read(const TraceRequest *request, const Control *control, TraceFile **file,
                   Error *error);
+
+/* A column that is in memory, such as one of a DataFrame. */
+typedef struct {
+    const char *name;         /* as in a file's header */
+    const double *numbers;    /* [count] with NAN for none; or NULL, and then */
+    const char *const *texts; /* [count] with NULL for none */
+} TraceColumn;
+
+/* Reads columns as it would a CSV file that held them, and keeps no pointer to them. In messages
+ * `name` stands for the file, and a row's number from 1 for the line. */
+Status trace_from_columns(const char *name, const TraceColumn *columns, int column_count,
+                          int64_t count, const Setting *workload, const Control *control,
+                          TraceFile **file, Error *error);
+
 void trace_free(TraceFile *file);
 
 /* Turns the file's source, lane and node names into the indexes of `model`, whose nodes, devices
@@ -35,6 +50,20 @@ bool trace_is_hindsight(const TraceFile *file);
 
 /* Whether it is a file that `run --tasks` wrote. */
 bool trace_is_task_log(const TraceFile *file);
+
+/* What a log saw happen to its tasks, in the order of the trace. A column may be NULL. */
+typedef struct {
+    const Trace *trace;    /* with no source, lane or node until it is bound */
+    const int32_t *server; /* [count] index into `servers`; gone once the trace is bound to nodes */
+    Names servers;         /* as logged; "" where a record names none */
+    const double *ready;   /* [count] seconds from arrival until the request had been received */
+    const double *queued;  /* [count] seconds from then until it reached its server */
+    /* [count] seconds from being received to the end; negative if it did not complete */
+    const double *response;
+    bool arrival_is_end; /* the log's times are those at which requests ended */
+} TraceObservations;
+
+TraceObservations trace_observations(const TraceFile *file);
 
 /* The file's figures, as `inspect` shows them. NULL if memory runs out. */
 json_t *trace_facts(const TraceFile *file);

@@ -1,0 +1,130 @@
+/* libcsv reads the rows that have quotes. With every row given to it, splitting a native trace and
+ * converting its numbers took as long as all of pandas' read_csv, so the others are split here. */
+#include "input/table.h"
+
+#include <endian.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+char table_separator(Span line) {
+    static const char CHOICES[] = "\t;,|";
+    size_t seen[256] = {0};
+    bool quoted = false;
+    for (const char *c = line.at; c < line.end; c++) {
+        quoted ^= *c == '"';
+        seen[(unsigned char)*c] += !quoted;
+    }
+    char best = ' ';
+    seen[' '] = 0;
+    for (const char *c = CHOICES; *c; c++)
+        best = seen[(unsigned char)*c] > seen[(unsigned char)best] ? *c : best;
+    return best;
+}
+
+static inline void add_cell(Table *table, Span cell) {
+    if (RESERVE(table->cells, table->capacity, table->count + 1))
+        table->cells[table->count++] = cell;
+    else
+        table->failed = true;
+}
+
+bool table_split(Table *table, Span line, char separator) {
+    table->count = 0;
+    const uint64_t ones = UINT64_MAX / 255, low = ones * 0x7f;
+    const char *cell = line.at, *at = line.at;
+    for (; line.end - at >= 8; at += 8) {
+        uint64_t word;
+        memcpy(&word, at, 8);
+        word = le64toh(word) ^ (ones * (unsigned char)separator);
+        /* The top bit of each byte that is now zero. */
+        for (uint64_t found = ~(((word & low) + low) | word | low); found; found &= found - 1) {
+            const char *end = at + __builtin_ctzll(found) / 8;
+            add_cell(table, span_trim((Span){cell, end}));
+            cell = end + 1;
+        }
+    }
+    for (; at < line.end; at++) {
+        if (*at == separator) {
+            add_cell(table, span_trim((Span){cell, at}));
+            cell = at + 1;
+        }
+    }
+    add_cell(table, span_trim((Span){cell, line.end}));
+    return !table->failed;
+}
+
+static void on_cell(void *text, size_t length, void *context) {
+    Table *table = context;
+    char *copy = table->text + table->text_size;
+    if (length > 0)
+        memcpy(copy, text, length);
+    table->text_size += length;
+    add_cell(table, span_trim((Span){copy, copy + length}));
+}
+
+static void on_row_end(int terminator, void *context) {
+    (void)terminator;
+    ((Table *)context)->row_ended = true;
+}
+
+/* A quoted cell may take in further lines. */
+static Status parse_quoted(Table *table, Lines *lines, Span line, char separator) {
+    if (!table->text) {
+        table->text = malloc(MAX_LINE + 1);
+        if (!table->text || csv_init(&table->parser, 0) != 0)
+            return error_memory(lines->error);
+        csv_set_blk_size(&table->parser, 1 << 14);
+    }
+    csv_set_delim(&table->parser, (unsigned char)separator);
+    table->text_size = 0;
+    table->row_ended = false;
+    for (size_t length = span_length(line); length <= MAX_LINE; length += span_length(line) + 1) {
+        size_t taken = csv_parse(&table->parser, line.at, span_length(line), on_cell, NULL, table);
+        taken += csv_parse(&table->parser, "\n", 1, on_cell, on_row_end, table);
+        if (taken <= span_length(line))
+            return error_memory(lines->error);
+        if (table->row_ended)
+            return STATUS_OK;
+        if (!lines_next(lines, &line))
+            break;
+    }
+    csv_fini(&table->parser, NULL, NULL, NULL);
+    TRY(lines->status);
+    return error_at(lines->error, lines->name, table->line,
+                    "a quote is opened and not closed; is the file cut off?");
+}
+
+bool table_next(Table *table, Lines *lines, char separator) {
+    for (Span line; lines_next(lines, &line);) {
+        Span text = span_trim(line);
+        if (span_is_empty(text) || (*text.at == '#' && span_starts(text, "# ")))
+            continue;
+        table->count = 0;
+        table->line = lines->number;
+        if (separator == ' ')
+            while (!span_is_empty(text))
+                add_cell(table, span_take_word(&text));
+        else if (span_find(line, '"'))
+            lines->status = parse_quoted(table, lines, line, separator);
+        else
+            table_split(table, line, separator);
+        if (table->failed)
+            lines->status = error_memory(lines->error);
+        if (lines->status != STATUS_OK)
+            return false;
+        for (int i = 0; i < table->count; i++)
+            if (!span_is_empty(table->cells[i]))
+                return true;
+    }
+    return false;
+}
+
+void table_free(Table *table) {
+    if (table->text)
+        csv_free(&table->parser);
+    free(table->text);
+    free(table->cells);
+    *table = (Table){0};
+}

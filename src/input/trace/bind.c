@@ -1,0 +1,135 @@
+/* Where a trace's names meet a model's machines. */
+#include "input/trace/file.h"
+
+#include <stdlib.h>
+
+enum { UNKNOWN = -3 };
+
+typedef struct {
+    TraceFile *file;
+    const Model *model;
+    Dictionary nodes, devices;
+    int32_t *index; /* of each name in the column being bound */
+    Error *error;
+} Binding;
+
+/* By name, or by an index from 0, which a spreadsheet or pandas may have written as 3.0. */
+static int find_machine(const Dictionary *machines, int count, Span name) {
+    int found = dictionary_find(machines, name);
+    if (found >= 0)
+        return found;
+    unsigned long long index = 0;
+    bool numeric = span_take_digits(&name, 9, &index) > 0;
+    if (span_take(&name, '.'))
+        while (span_take(&name, '0'))
+            continue;
+    return numeric && span_is_empty(name) && index < (unsigned)count ? (int)index : UNKNOWN;
+}
+
+static Status refuse(const Binding *binding, const Machines *machines, int number, const char *role,
+                     const Dictionary *known) {
+    Place place = machines->mentions[number].first;
+    const char *name = machines->names.entries[number].name;
+    Status status = error_at(binding->error, place.file, place.line,
+                             "unknown %s '%s': the scenario's are numbered 0 to %d", role, name,
+                             known->count - 1);
+    if (!is_digit(*name))
+        names_suggest(dictionary_names(known), name, binding->error);
+    return status;
+}
+
+static int32_t *renumber(const Binding *binding, Role role) {
+    int32_t *column = binding->file->store.column[role];
+    for (int64_t i = 0; i < binding->file->store.count; i++)
+        if (column[i] != binding->index[column[i]]) /* untouched zeros take no memory */
+            column[i] = binding->index[column[i]];
+    return column;
+}
+
+static Status bind_nodes(Binding *binding) {
+    TraceFile *file = binding->file;
+    const Model *model = binding->model;
+    for (int i = 0; i < file->nodes.names.count; i++) {
+        Span name = dictionary_at(&file->nodes.names, i);
+        int node = find_machine(&binding->nodes, model->node_count, name);
+        if (node == UNKNOWN && span_is_empty(name))
+            node = NO_NODE;
+        else if (node == UNKNOWN && span_is(name, "local"))
+            node = LOCAL_NODE;
+        else if (node == UNKNOWN) /* a log's servers need not be the scenario's */
+            return file->strict ? refuse(binding, &file->nodes, i, "node", &binding->nodes)
+                                : STATUS_OK;
+        binding->index[i] = node;
+    }
+    file->trace.node = renumber(binding, ROLE_NODE);
+    return STATUS_OK;
+}
+
+/* A source that names a node, as RayCloudSim's do, is the first device at home there. */
+static int device_at(const Binding *binding, Span name) {
+    const Model *model = binding->model;
+    int node = dictionary_find(&binding->nodes, name);
+    for (int i = 0; node >= 0 && i < model->device_count; i++) {
+        int home = model->devices[i].home;
+        if ((home == NO_NODE ? i % model->node_count : home) == node)
+            return i;
+    }
+    return UNKNOWN;
+}
+
+static Status bind_sources(Binding *binding) {
+    TraceFile *file = binding->file;
+    const Model *model = binding->model;
+    bool named = file->roles & HAS(SOURCE);
+    for (int i = 0; i < file->sources.names.count; i++) {
+        Span name = dictionary_at(&file->sources.names, i);
+        int device = named ? find_machine(&binding->devices, model->device_count, name) : 0;
+        device = device == UNKNOWN ? device_at(binding, name) : device;
+        if (device == UNKNOWN)
+            return refuse(binding, &file->sources, i, "source", &binding->devices);
+        binding->index[i] = device;
+        const Mention *mention = &file->sources.mentions[i];
+        for (int d = device; d < (named ? device + 1 : model->device_count); d++)
+            if (mention->lane >= model->devices[d].lanes)
+                return error_at(binding->error, mention->lane_place.file, mention->lane_place.line,
+                                "there is no lane %d: those of %s are numbered 0 to %d",
+                                mention->lane, model->devices[d].name, model->devices[d].lanes - 1);
+    }
+    file->trace.source = named ? renumber(binding, ROLE_SOURCE) : NULL;
+    file->trace.lane = file->store.column[ROLE_LANE];
+    return STATUS_OK;
+}
+
+static Status bind_names(Binding *binding) {
+    const TraceFile *file = binding->file;
+    const Model *model = binding->model;
+    size_t names = (size_t)file->nodes.names.count + (size_t)file->sources.names.count;
+    binding->index = calloc(names + 1, sizeof *binding->index);
+    bool failed = !binding->index;
+    for (int i = 0; names > 0 && i < model->node_count; i++)
+        failed |= dictionary_add(&binding->nodes, span_of(model->nodes[i].name)) < 0;
+    for (int i = 0; names > 0 && model->has_devices && i < model->device_count; i++)
+        failed |= dictionary_add(&binding->devices, span_of(model->devices[i].name)) < 0;
+    if (failed)
+        return error_memory(binding->error);
+    if (file->roles & HAS(NODE))
+        TRY(bind_nodes(binding));
+    /* Without devices, every task starts at the dispatcher. */
+    return model->has_devices ? bind_sources(binding) : STATUS_OK;
+}
+
+Status trace_bind(TraceFile *file, const Model *model, Trace **trace, Error *error) {
+    Place place = file->shortest_deadline_place;
+    if (model->slot > 0 && file->shortest_deadline / model->slot + 1e-9 < 1)
+        return error_at(error, place.file, place.line,
+                        "the deadline of %g s is shorter than a slot of %g s; lengthen it, or "
+                        "shorten the slot",
+                        file->shortest_deadline, model->slot);
+    Binding binding = {.file = file, .model = model, .error = error};
+    Status status = bind_names(&binding);
+    dictionary_free(&binding.nodes);
+    dictionary_free(&binding.devices);
+    free(binding.index);
+    *trace = &file->trace;
+    return status;
+}

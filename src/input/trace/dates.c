@@ -1,0 +1,146 @@
+/* strptime follows the locale, has no fractions of a second, and with timegm is too slow for
+ * 100 MB/s. */
+#include "input/trace/notation.h"
+
+static const char *const MONTHS[] = {"january",   "february", "march",    "april",
+                                     "may",       "june",     "july",     "august",
+                                     "september", "october",  "november", "december"};
+
+/* A third of a date. */
+typedef struct {
+    int value;
+    int digits; /* 0 for a month's name */
+} Part;
+
+static bool take_number(Span *rest, int most, int *value) {
+    unsigned long long digits = 0;
+    int count = span_take_digits(rest, most, &digits);
+    *value = (int)digits;
+    return count > 0;
+}
+
+static bool take_part(Span *rest, Part *part) {
+    Span word = {rest->at, rest->at};
+    if (take_number(rest, 4, &part->value)) {
+        part->digits = (int)(rest->at - word.at);
+        return true;
+    }
+    while (word.end < rest->end && is_letter(*word.end))
+        word.end++;
+    rest->at = word.end;
+    for (int month = 0; month < 12 && span_length(word) >= 3; month++) {
+        const char *name = MONTHS[month], *c = word.at;
+        while (c < word.end && (*c | 0x20) == *name)
+            c++, name++;
+        if (c == word.end) {
+            *part = (Part){month + 1, 0};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_divider(Span *rest) {
+    bool found = span_take(rest, '-') || span_take(rest, '/') || span_take(rest, '.') ||
+                 span_take(rest, ',');
+    return span_take(rest, ' ') || found;
+}
+
+static Spelling find_order(int first, int second, Notation *notation, DateOrder *order) {
+    *order = notation->stated_order;
+    if (*order || first == second)
+        return SPELLING_OK;
+    if (first > 12 || second > 12) {
+        *order = first > 12 ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
+        notation->seen_orders |= 1u << *order;
+    }
+    if (notation->seen_orders == 1u << ORDER_DAY_FIRST)
+        *order = ORDER_DAY_FIRST;
+    else if (notation->seen_orders == 1u << ORDER_MONTH_FIRST)
+        *order = ORDER_MONTH_FIRST;
+    else
+        return SPELLING_UNCLEAR_ORDER;
+    return SPELLING_OK;
+}
+
+static bool days_since_1970(int year, int month, int day, int64_t *days) {
+    static const int BEFORE[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    if (year < 1900 || month < 1 || month > 12 || day < 1 ||
+        day > BEFORE[month] - BEFORE[month - 1] + (leap && month == 2))
+        return false;
+    int past = year - 1;
+    *days = past * 365 + past / 4 - past / 100 + past / 400 - 719162 + BEFORE[month - 1] +
+            (leap && month > 2) + day - 1;
+    return true;
+}
+
+static Spelling take_day(Span *rest, Notation *notation, int64_t *days) {
+    Part first, second, third;
+    if (!take_part(rest, &first))
+        return SPELLING_BAD;
+    bool dotted = rest->at < rest->end && *rest->at == '.';
+    if (!take_divider(rest) || !take_part(rest, &second) || !take_divider(rest) ||
+        !take_part(rest, &third) || second.digits > 2)
+        return SPELLING_BAD;
+    if (first.digits == 4 && third.digits <= 2)
+        return days_since_1970(first.value, second.value, third.value, days) ? SPELLING_OK
+                                                                             : SPELLING_BAD;
+    if (first.digits > 2 || (third.digits != 2 && third.digits != 4))
+        return SPELLING_BAD;
+    DateOrder order = first.digits == 0 ? ORDER_MONTH_FIRST : ORDER_DAY_FIRST;
+    if (first.digits && second.digits && (!dotted || notation->stated_order) &&
+        find_order(first.value, second.value, notation, &order) != SPELLING_OK)
+        return SPELLING_UNCLEAR_ORDER;
+    int year = third.value + (third.digits == 4 ? 0 : third.value < 69 ? 2000 : 1900);
+    Part month = order == ORDER_MONTH_FIRST ? first : second;
+    Part day = order == ORDER_MONTH_FIRST ? second : first;
+    return days_since_1970(year, month.value, day.value, days) ? SPELLING_OK : SPELLING_BAD;
+}
+
+static bool take_time_of_day(Span *rest, Moment *moment) {
+    int hour, minute, second = 0;
+    if (!take_number(rest, 2, &hour) || !span_take(rest, ':') || !take_number(rest, 2, &minute) ||
+        (span_take(rest, ':') && !take_number(rest, 2, &second)))
+        return false;
+    if (span_take(rest, '.') || span_take(rest, ','))
+        take_fraction(rest, moment);
+    span_take(rest, ' ');
+    if (!span_is_empty(*rest) && (span_starts(*rest, "am") || span_starts(*rest, "pm"))) {
+        hour = hour % 12 + (span_starts(*rest, "pm") ? 12 : 0);
+        *rest = span_trim((Span){rest->at + 2, rest->end});
+    }
+    moment->whole += hour * 3600 + minute * 60 + second;
+    return hour <= 24 && minute < 60 && second <= 60;
+}
+
+static bool read_zone(Span rest, Moment *moment) {
+    if (span_is_empty(rest) || span_is(rest, "z") || span_is(rest, "utc") || span_is(rest, "gmt"))
+        return true;
+    int sign = span_take(&rest, '+') ? 1 : span_take(&rest, '-') ? -1 : 0;
+    int hours, minutes;
+    if (!sign || !take_number(&rest, 2, &hours))
+        return false;
+    span_take(&rest, ':');
+    take_number(&rest, 2, &minutes);
+    moment->whole -= sign * (hours * 3600 + minutes * 60);
+    return span_is_empty(rest) && hours < 24 && minutes < 60;
+}
+
+Spelling read_date(Span text, Notation *notation, Moment *moment) {
+    *moment = (Moment){0};
+    bool time_alone = span_length(text) >= 7 && (text.at[1] == ':' || text.at[2] == ':');
+    if (!time_alone) {
+        int64_t days;
+        Spelling spelling = take_day(&text, notation, &days);
+        if (spelling != SPELLING_OK)
+            return spelling;
+        moment->whole = days * 86400;
+        if (span_is_empty(text))
+            return SPELLING_OK;
+        if (*text.at == '\0' || !strchr("Tt :,_", *text.at++))
+            return SPELLING_BAD;
+        span_take(&text, ' ');
+    }
+    return take_time_of_day(&text, moment) && read_zone(text, moment) ? SPELLING_OK : SPELLING_BAD;
+}
