@@ -16,13 +16,17 @@ typedef struct {
     int64_t count[HISTOGRAM_BUCKETS];
 } Histogram;
 
-static inline void histogram_add(Histogram *histogram, double value) {
+static inline int histogram_bucket(double value) {
     int64_t bits;
     memcpy(&bits, &value, sizeof bits);
     int64_t bucket =
         (bits >> (52 - HISTOGRAM_BITS)) - ((1023 + HISTOGRAM_LOWEST) << HISTOGRAM_BITS);
     bucket = bucket < 0 ? 0 : bucket;
-    histogram->count[bucket < HISTOGRAM_BUCKETS ? bucket : HISTOGRAM_BUCKETS - 1]++;
+    return bucket < HISTOGRAM_BUCKETS ? (int)bucket : HISTOGRAM_BUCKETS - 1;
+}
+
+static inline void histogram_add(Histogram *histogram, double value) {
+    histogram->count[histogram_bucket(value)]++;
     histogram->min = histogram->total++ ? lesser(histogram->min, value) : value;
     histogram->max = greater(histogram->max, value);
 }

@@ -47,7 +47,7 @@ static Status describe(const Scenario *scenario, double holdout, json_t *list, E
     const Model *model = &scenario->model;
     Objective objective;
     TraceSplit split;
-    TRY(objective_read(scenario->objective, &objective, error));
+    TRY(objective_read(scenario, &objective, error));
     TRY(trace_split(model, holdout, &split, error));
     char view[VIEW_TEXT_SIZE];
     json_t *entry = json_pack("{s:o, s:s, s:s, s:o}", "name", label(scenario->name), "objective",
@@ -90,7 +90,7 @@ static void warn_unless_trained(const PolicyFile *file, const char *key, const c
 Status provenance_warn(const PolicyFile *file, const Scenario *scenario, const Control *control,
                        Error *error) {
     Objective objective;
-    TRY(objective_read(scenario->objective, &objective, error));
+    TRY(objective_read(scenario, &objective, error));
     char view[VIEW_TEXT_SIZE];
     warn_unless_trained(file, "objective", objective.name, control);
     warn_unless_trained(file, "view", view_text(&scenario->model.observe, view), control);

@@ -25,10 +25,7 @@ static void sum_nodes(Model *model) {
     model->least_memory = INFINITY;
     for (int i = 0; i < model->node_count; i++) {
         const Node *node = &model->nodes[i];
-        double most = node->throughput_count ? 0 : node->cores;
-        for (int j = 0; j < node->throughput_count; j++)
-            most = greater(most, node->throughput[j]);
-        model->capacity += node->speed * most;
+        model->capacity += node_capacity(node);
         core_speed += node->speed * node->cores;
         cores += node->cores;
         model->idle_power += node->idle_power;

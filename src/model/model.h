@@ -68,6 +68,14 @@ typedef struct {
     const double *speed_of_class;   /* [class_name_count] or NULL; worked out by model_build */
 } Node;
 
+/* Work per second, flat out. */
+static inline double node_capacity(const Node *node) {
+    double most = node->throughput_count ? 0 : node->cores;
+    for (int i = 0; i < node->throughput_count; i++)
+        most = greater(most, node->throughput[i]);
+    return node->speed * most;
+}
+
 typedef struct {
     double time; /* seconds on the run's clock */
     Position position;

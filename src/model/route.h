@@ -17,6 +17,12 @@ typedef struct {
     double fade; /* a factor on the radio gain */
 } Origin;
 
+/* For a device that stays put, with no fading. */
+static inline Origin origin_at_rest(const Model *model, const Task *task) {
+    int device = model->lane_owner[task->lane];
+    return (Origin){device, model->devices[device].home, model->devices[device].position, 1};
+}
+
 typedef enum { HOP_UPLOAD, HOP_LINK, HOP_COMPUTE, HOP_LOCAL, HOP_DOWNLOAD, HOP_NONE } HopKind;
 
 typedef struct {
@@ -167,6 +173,11 @@ static inline double clock_round_up(const Model *model, double time) {
     return model->slot > 0 ? period_round_up(&model->slots, time) : time;
 }
 
+/* With slots, even a service of no length takes one. */
+static inline double service_seconds(const Model *model, const Hop *hop) {
+    return greater(hop->seconds, model->slot * 1e-6);
+}
+
 /* When a task is dropped; with slots, at the end of the last whole slot that it is allowed. */
 static inline double task_due(const Model *model, const Task *task) {
     if (!(model->slot > 0) || isinf(task->deadline))
@@ -179,7 +190,7 @@ static inline double reserved_delivery(const Model *model, const Task *task, con
                                        double now, double *lane_free) {
     bool queues = upload->station != NO_STATION;
     double start = queues ? greater(now, *lane_free) : now;
-    double sent = clock_round_up(model, start + upload->seconds);
+    double sent = clock_round_up(model, start + service_seconds(model, upload));
     if (queues)
         *lane_free = lesser(sent, greater(start, task_due(model, task)));
     return clock_round_up(model, sent + upload->latency);

@@ -78,6 +78,10 @@ static Status build_from_trace(Model *model, Error *error) {
     workload->mean_data = means.data;
     workload->expected_tasks = trace->count;
     workload->has_deadlines |= trace->deadline != NULL;
+    if (trace->deadline)
+        workload->all_have_deadlines = true;
+    for (int64_t i = 0; trace->deadline && i < trace->count; i++)
+        workload->all_have_deadlines &= isfinite(trace->deadline[i]);
     workload->has_results |= trace->result_data != NULL;
     if (trace->class_id) {
         workload->class_name_count = trace->class_count;
@@ -150,6 +154,7 @@ static Status build_generated(Model *model, Error *error) {
 Status workload_build(Model *model, Arena *arena, Error *error) {
     Workload *workload = &model->workload;
     workload->trace_scale = 1;
+    workload->all_have_deadlines = true;
     workload->class_name_count = workload->class_count;
     if (!(workload->class_name = ARENA_NEW(arena, const char *, workload->class_count)))
         return error_memory(error);
@@ -158,7 +163,9 @@ Status workload_build(Model *model, Arena *arena, Error *error) {
         if (!class->lane_count)
             class->lane_count = model->lane_count - class->first_lane;
         workload->class_name[i] = class->name ? class->name : "";
-        workload->has_deadlines |= isfinite(distribution_mean(&class->deadline));
+        bool has_deadline = isfinite(distribution_mean(&class->deadline));
+        workload->has_deadlines |= has_deadline;
+        workload->all_have_deadlines &= has_deadline;
         workload->has_results |= distribution_mean(&class->result_data) > 0;
     }
     TRY(workload->trace ? build_from_trace(model, error) : build_generated(model, error));

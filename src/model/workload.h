@@ -50,8 +50,9 @@ typedef struct {
     double offered_load;     /* offered work over node capacity; NAN if it all arrives at once */
     double task_rate;        /* tasks per second, over all lanes; NAN likewise */
     double mean_work;
-    double mean_demand;     /* of work / cpu_share */
-    double mean_data;       /* bits */
-    int64_t expected_tasks; /* in one run */
-    bool has_deadlines, has_results;
+    double mean_demand;              /* of work / cpu_share */
+    double mean_data;                /* bits */
+    int64_t expected_tasks;          /* in one run */
+    bool has_deadlines, has_results; /* for some task */
+    bool all_have_deadlines;
 } Workload;

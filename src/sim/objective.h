@@ -1,7 +1,7 @@
 /* What a policy is judged by: one metric, or a weighted sum of them. */
 #pragma once
 
-#include "input/settings.h"
+#include "input/scenario.h"
 #include "sim/metrics.h"
 
 typedef struct {
@@ -12,8 +12,8 @@ typedef struct {
     char name[512];              /* "mean_response", or "mean_response + 10 drop_rate" */
 } Objective;
 
-/* A NULL setting gives mean_response. */
-Status objective_read(const Setting *setting, Objective *objective, Error *error);
+/* The default is mean_response. */
+Status objective_read(const Scenario *scenario, Objective *objective, Error *error);
 
 /* The figure to show: the metric itself, or the weighted sum, in which a metric whose higher
  * values are better is subtracted. */

@@ -76,7 +76,7 @@ static Status prepare(Study *study, const Scenario *scenario, Error *error) {
         .load = scenario->model.workload.offered_load,
         .reference = -1,
     };
-    TRY(objective_read(scenario->objective, &comparison->objective, error));
+    TRY(objective_read(scenario, &comparison->objective, error));
     TRY(agents_check(scenario, error));
     TRY(lineup_create(&study->lineup, scenario, options->entrants, options->entrant_count,
                       options->baseline, options->train_seeds, study->control, error));

@@ -1,0 +1,102 @@
+/* The clock. At one instant: services end, transfers arrive, outages begin and end, deadlines pass,
+ * reports come in, held tasks are offered again, and then new tasks arrive. */
+#include "sim/state.h"
+
+enum { POLL_INTERVAL = 1 << 14 };
+
+static inline void move_clock(Sim *sim, double time) {
+    sim->task_seconds += (double)sim->in_system * (time - sim->now);
+    sim->now = time;
+    sim->stalled = false;
+}
+
+/* Only held tasks make the time at which a report arrives matter. */
+static double next_report(const Sim *sim) {
+    double time = greater(view_next_report(sim->view), sim->now);
+    if (isinf(time))
+        return time;
+    /* A report counts as due a little early, to be safe from rounding; wake at the due time. */
+    const Observe *observe = &sim->model->observe;
+    double due = time > sim->now ? time + 1e-9 * (observe->refresh + observe->delay) : time;
+    double rounded = clock_round_up(sim->model, due);
+    return rounded >= time ? rounded : clock_round_up(sim->model, rounded + sim->model->slot);
+}
+
+/* Fires the first timer that is due by `until` and before `service`; false if there is none. */
+static bool fire_timer(Sim *sim, bool any_held, double service, double until) {
+    double transit = agenda_least_key(&sim->transit), due = agenda_least_key(&sim->deadlines);
+    double fault = sim->faults ? faults_next_time(sim) : INFINITY;
+    double report = any_held ? next_report(sim) : INFINITY;
+    double time = lesser(lesser(transit, due), lesser(fault, report));
+    if (!(time < service && time <= until))
+        return false;
+    move_clock(sim, greater(time, sim->now));
+    if (transit == time) {
+        journey_delivered(sim, (Job *)agenda_first(&sim->transit));
+    } else if (fault == time) {
+        faults_fire(sim);
+    } else if (due == time) {
+        journey_overdue(sim, OWNER_OF(agenda_first(&sim->deadlines), Job, due));
+    } else {
+        view_advance(sim->view, sim->now);
+        sim->should_reoffer = true;
+    }
+    return true;
+}
+
+static bool is_sound(Sim *sim) {
+    if (UNLIKELY(++sim->polls % POLL_INTERVAL == 0) && control_stopped(sim->options.control))
+        (void)error_interrupted(&sim->error);
+    if (sim->books && view_failed(sim->view))
+        sim_out_of_memory(sim);
+    return !sim->error.status;
+}
+
+static bool take_arrivals(Sim *sim, double time) {
+    if (!sim->arrived_total)
+        sim->now = sim->first_arrival = sim->last_end = time;
+    move_clock(sim, time);
+    if (feed_take(&sim->feed, &sim->arrived, &sim->arrived_count, &sim->error))
+        return false;
+    sim->answered_count = 0;
+    sim->arrived_total += sim->arrived_count;
+    if (UNLIKELY(sim->arrived_total >= sim->growth.next))
+        growth_sample(&sim->growth, sim->arrived_total, sim->in_system);
+    sim->in_system += sim->arrived_count;
+    if (UNLIKELY(sim->in_system > MAX_TASKS_IN_SYSTEM))
+        return !error_input(&sim->error,
+                            "over %d tasks are in the system at once: the nodes cannot "
+                            "keep up; lower the load or the number of tasks",
+                            MAX_TASKS_IN_SYSTEM);
+    return true;
+}
+
+bool sim_advance(Sim *sim) {
+    const Model *model = sim->model;
+    bool has_timers = model->has_transfers || model->workload.has_deadlines || sim->faults;
+    double arrival = feed_next_time(&sim->feed);
+    while (is_sound(sim)) {
+        bool any_held = UNLIKELY(sim->in_system > sim->placed);
+        sim->should_reoffer &= any_held;
+        double until = sim->should_reoffer ? sim->now : arrival;
+        double service = calendar_time(&sim->calendar);
+        if (!sim->in_system && isinf(arrival))
+            return false;
+        if ((has_timers || any_held) && fire_timer(sim, any_held, service, until))
+            continue;
+        if (service <= until && service < INFINITY) {
+            move_clock(sim, service);
+            journey_served(
+                sim, (Job *)agenda_first(&sim->stations[calendar_station(&sim->calendar)].running));
+        } else if (sim->should_reoffer || (any_held && !sim->placed && !sim->stalled)) {
+            sim->should_reoffer = false;
+            return sim->stalled = sim->is_reoffering = true;
+        } else if (arrival < INFINITY) {
+            return take_arrivals(sim, arrival);
+        } else {
+            /* What is still held waits for nodes that will never come back. */
+            journey_end(sim, (Job *)agenda_take(&sim->held), ENDING_OUTAGE);
+        }
+    }
+    return false;
+}

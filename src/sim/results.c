@@ -1,0 +1,66 @@
+/* What can be read from a run. */
+#include "sim/state.h"
+
+double sim_now(const Sim *sim) {
+    return sim->now;
+}
+
+const Tally *sim_tally(const Sim *sim) {
+    return &sim->tally;
+}
+
+int64_t sim_in_system(const Sim *sim) {
+    return sim->in_system;
+}
+
+double sim_task_seconds(const Sim *sim) {
+    return sim->task_seconds;
+}
+
+static double makespan(const Sim *sim) {
+    return sim->tally.tasks ? sim->last_end - sim->first_arrival : NAN;
+}
+
+static double utilization(const Sim *sim, int index) {
+    const Station *station = &sim->stations[index];
+    return makespan(sim) > 0 ? lesser(station->busy / (station->cores * makespan(sim)), 1) : NAN;
+}
+
+double sim_node_utilization(const Sim *sim, int node) {
+    return utilization(sim, node);
+}
+
+double sim_link_utilization(const Sim *sim, int link) {
+    return utilization(sim, sim->model->stations.links + link);
+}
+
+static double mean_utilization(const Sim *sim, int first, int count) {
+    double sum = 0;
+    for (int i = first; i < first + count; i++)
+        sum += utilization(sim, i);
+    return count ? sum / count : NAN;
+}
+
+Status sim_finish(const Sim *sim, Metrics *metrics, Error *error) {
+    const Model *model = sim->model;
+    if (sim->error.status) {
+        *error = sim->error;
+        return error->status;
+    }
+    if (view_failed(sim->view))
+        return error_memory(error);
+    tally_metrics(&sim->tally, model->mean_speed, metrics);
+    double mean = mean_utilization(sim, 0, model->node_count), squares = 0;
+    for (int i = 0; i < model->node_count; i++)
+        squares += (utilization(sim, i) - mean) * (utilization(sim, i) - mean);
+    double *value = metrics->value;
+    value[METRIC_UTILIZATION] = mean;
+    value[METRIC_UTILIZATION_SD] = sqrt(squares / model->node_count);
+    value[METRIC_LINK_UTILIZATION] =
+        mean_utilization(sim, model->stations.links, model->network.link_count);
+    value[METRIC_MAKESPAN] = makespan(sim);
+    if (sim->tally.tasks)
+        value[METRIC_ENERGY] += model->idle_power * makespan(sim);
+    metrics->unstable = !model->workload.trace && growth_is_unbounded(&sim->growth);
+    return STATUS_OK;
+}

@@ -1,0 +1,199 @@
+/* A run's life, and the offering of its tasks. */
+#include <stdlib.h>
+
+#include "sim/state.h"
+
+Status sim_create(const Model *model, const RunOptions *options, Sim **result, Error *error) {
+    Sim *sim = *result = calloc(1, sizeof *sim);
+    if (!sim)
+        return error_memory(error);
+    sim->model = model;
+    sim->options = *options;
+    sim->books = options->needs;
+    sim->jobs = sim->sender_queues = (Pool){&sim->arena, NULL};
+    sim->view = view_create(model, options->needs, options->episode.seed);
+    sim->lane_free = ARENA_NEW(&sim->arena, double, model->network.reserve ? model->lane_count : 1);
+    Status status = sim->view && sim->lane_free && stations_create(sim) && faults_create(sim) &&
+                            motion_create(sim)
+                        ? feed_create(&sim->feed, model, &options->episode, &sim->arena, error)
+                        : error_memory(error);
+    if (status) {
+        sim_free(sim);
+        *result = NULL;
+    }
+    return status;
+}
+
+void sim_free(Sim *sim) {
+    if (!sim)
+        return;
+    agenda_free(&sim->transit);
+    agenda_free(&sim->deadlines);
+    agenda_free(&sim->held);
+    agenda_free(&sim->passed);
+    faults_free(sim->faults);
+    stations_free(sim);
+    feed_free(&sim->feed);
+    view_free(sim->view);
+    free(sim->believed);
+    arena_free(&sim->arena);
+    free(sim);
+}
+
+static int shorter_first(const void *left, const void *right) {
+    const Task *a = left, *b = right;
+    double first = a->work / a->cpu_share, second = b->work / b->cpu_share;
+    return first != second ? (first < second ? -1 : 1) : (a->id > b->id) - (a->id < b->id);
+}
+
+static void believe_arrivals(Sim *sim) {
+    int count = sim->arrived_count;
+    bool sorts = sim->options.order == OFFER_SHORTEST_FIRST && count > 1;
+    sim->offered = sim->arrived;
+    if (sim->model->observe.work == WORK_EXACT && !sorts)
+        return;
+    if (!RESERVE(sim->believed, sim->believed_capacity, count)) {
+        sim_out_of_memory(sim);
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        sim->believed[i] = sim->arrived[i];
+        sim->believed[i].work = view_believed_work(sim->view, &sim->arrived[i]);
+    }
+    if (sorts)
+        qsort(sim->believed, (size_t)count, sizeof(Task), shorter_first);
+    sim->offered = sim->believed;
+}
+
+/* Makes the next arrival a job. */
+ALWAYS_INLINE Job *admit(Sim *sim) {
+    const Task *offered = &sim->offered[sim->answered_count++];
+    Job *job = POOL_TAKE(&sim->jobs, Job);
+    if (!job) {
+        sim_out_of_memory(sim);
+        return NULL;
+    }
+    job->place = PLACE_NONE;
+    job->candidate = NO_NODE;
+    job->retries = 0;
+    job->booking = NULL;
+    job->is_ghost = false;
+    job->believed_work = offered->work;
+    job->outcome.task = sim->arrived[offered->id - sim->arrived->id];
+    job->outcome.task.node = NO_NODE;
+    job->recorded_node = offered->node;
+    job->outcome.start = NAN;
+    job->outcome.expense = (Expense){0};
+    job->has_due = offered->deadline < INFINITY;
+    if (job->has_due && !agenda_add(&sim->deadlines, &job->due, task_due(sim->model, offered))) {
+        sim_out_of_memory(sim);
+        return NULL;
+    }
+    return job;
+}
+
+static inline bool may_hold(const Sim *sim) {
+    return sim->placed > 0 || view_next_report(sim->view) < INFINITY;
+}
+
+static void stop_reoffering(Sim *sim) {
+    for (Job *job; (job = (Job *)agenda_take(&sim->passed));)
+        journey_hold(sim, job, &sim->held);
+    sim->is_reoffering = false;
+}
+
+/* For a task that no candidate can take now. */
+static void set_aside(Sim *sim, Job *job, Agenda *agenda) {
+    if (view_task_fits_somewhere(sim->view))
+        journey_hold(sim, job, agenda);
+    else
+        journey_end(sim, job, ENDING_FITS_NOWHERE);
+}
+
+static void offer_held(Sim *sim) {
+    Job *job = (Job *)agenda_take(&sim->held);
+    if (!job) {
+        stop_reoffering(sim);
+        return;
+    }
+    job->place = PLACE_NONE;
+    sim->held_task = job->outcome.task;
+    sim->held_task.work = job->believed_work;
+    sim->held_task.node = job->recorded_node;
+    sim->decision =
+        view_open(sim->view, sim->now, &sim->held_task, &sim->held_task, 0, may_hold(sim));
+    if (sim->decision) {
+        sim->on_offer = job;
+        return;
+    }
+    set_aside(sim, job, &sim->passed);
+    if (!view_has_open_node(sim->view))
+        stop_reoffering(sim);
+}
+
+static inline void offer_arrival(Sim *sim) {
+    const Task *task = &sim->offered[sim->answered_count];
+    sim->decision = view_open(sim->view, sim->now, task, task,
+                              sim->arrived_count - sim->answered_count, may_hold(sim));
+    Job *job = sim->decision ? NULL : admit(sim);
+    if (job)
+        set_aside(sim, job, &sim->held);
+}
+
+const Decision *sim_next(Sim *sim) {
+    while (!sim->decision && !sim->error.status) {
+        if (UNLIKELY(sim->is_reoffering))
+            offer_held(sim);
+        else if (sim->answered_count < sim->arrived_count)
+            offer_arrival(sim);
+        else if (!sim_advance(sim))
+            break;
+        else if (!sim->is_reoffering)
+            believe_arrivals(sim);
+    }
+    return sim->decision;
+}
+
+static void refuse(Sim *sim, const Decision *decision, int answer) {
+    long long task = decision->task->id;
+    if (answer == ANSWER_FAIL)
+        (void)error_failed(&sim->error, "the policy failed at task %lld", task);
+    else if (answer == ANSWER_HOLD || answer == ANSWER_HOLD_REST)
+        (void)error_input(&sim->error, "the policy held task %lld with nothing left to wait for",
+                          task);
+    else if (answer < 0 || answer >= decision->count)
+        (void)error_input(&sim->error,
+                          "the policy chose candidate %d for task %lld; they run from 0 to %d",
+                          answer, task, decision->count - 1);
+    else
+        (void)error_input(
+            &sim->error, "the policy chose '%s' for task %lld, which is not allowed there",
+            answer < sim->model->node_count ? sim->model->nodes[answer].name : "local", task);
+}
+
+void sim_answer(Sim *sim, int answer) {
+    const Decision *decision = sim->decision;
+    if (!decision)
+        return;
+    sim->decision = NULL;
+    Job *job = sim->on_offer;
+    sim->on_offer = NULL;
+    const Task *believed = job ? &sim->held_task : &sim->offered[sim->answered_count];
+    if (UNLIKELY(decision->task != believed))
+        decision_consider(decision, 0);
+    bool holds = answer == ANSWER_HOLD || answer == ANSWER_HOLD_REST;
+    bool plain = decision->all_allowed && answer >= 0 && answer < decision->count;
+    if (!plain && !(holds ? decision->may_hold : decision_allows(decision, answer))) {
+        refuse(sim, decision, answer);
+        return;
+    }
+    if (!job && !(job = admit(sim)))
+        return;
+    if (!holds) {
+        journey_begin(sim, job, believed, answer);
+        return;
+    }
+    journey_hold(sim, job, sim->is_reoffering ? &sim->passed : &sim->held);
+    if (sim->is_reoffering && answer == ANSWER_HOLD_REST)
+        stop_reoffering(sim);
+}

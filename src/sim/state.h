@@ -1,0 +1,150 @@
+/* The inside of a run, shared by the files of this folder. */
+#pragma once
+
+#include "base/agenda.h"
+#include "base/pair_map.h"
+#include "base/pool.h"
+#include "sim/arrivals.h"
+#include "sim/calendar.h"
+#include "sim/growth.h"
+#include "sim/sim.h"
+#include "view/view.h"
+
+typedef enum {
+    PLACE_NONE,
+    PLACE_HELD,
+    PLACE_TRANSIT,
+    PLACE_BEHIND, /* another task of its sender */
+    PLACE_WAITING,
+    PLACE_RUNNING,
+} Place;
+
+/* The tasks of one sender at a per-sender station, behind the one that holds its share. */
+typedef struct {
+    Agenda behind;
+} SenderQueue;
+
+/* A task in the system. */
+typedef struct {
+    AgendaItem item; /* in the agenda of its place */
+    Place place;
+    int cores;     /* that it takes at its station */
+    int candidate; /* whose count of tasks in flight includes it, or NO_NODE */
+    int retries;
+    int first_home; /* of its device, when it was placed */
+    int recorded_node;
+    Hop hop;
+    double ready;        /* when it joined its station, or with `reserve` when its data is there */
+    double use_at_start; /* the station's `use` when it started */
+    Booking *booking;
+    bool has_due;
+    bool is_ghost; /* already dropped, but holding its sender's share for one more slot */
+    Outcome outcome;
+    Route route;
+    double believed_work;
+    SenderQueue *queue;
+    AgendaItem due;
+} Job;
+
+/* A station's clock counts the seconds of service that a running task gets, and running tasks are
+ * keyed by the reading at which they end. Only the clock changes when shares or speed do. */
+typedef struct {
+    Agenda waiting, running;
+    int cores, busy_cores;
+    Discipline discipline;
+    bool down;
+    double clock, clock_time, rate;
+    double busy;   /* core-seconds of the tasks that have left */
+    double memory; /* free bits */
+    double factor;
+    double use; /* if shared: core-seconds that one sharer has had, up to clock_time */
+} Station;
+
+typedef struct Faults Faults;
+typedef struct Motion Motion;
+
+struct Sim {
+    const Model *model;
+    RunOptions options;
+    View *view;
+    bool books; /* the view keeps bookings */
+    Arena arena;
+    Error error; /* its status is the run's */
+
+    double now;
+    Calendar calendar;
+    Station *stations;
+    Agenda transit, deadlines;
+    Pool jobs, sender_queues;
+    PairMap sender_queue_of; /* (station, sender) */
+    double *lane_free;       /* [lanes] with `reserve` */
+    Faults *faults;          /* or NULL */
+    Motion *motion;          /* or NULL */
+
+    Feed feed;
+    const Task *arrived; /* [arrived_count] at this instant */
+    const Task *offered; /* the same as believed, in the order of offer */
+    int arrived_count, answered_count;
+    Task *believed;
+    size_t believed_capacity;
+
+    const Decision *decision; /* open, or NULL */
+    Agenda held, passed;      /* `passed` were held again in this round of offers */
+    Job *on_offer;            /* the held task that the open decision is for, or NULL */
+    Task held_task;           /* its task, as believed */
+    bool should_reoffer, is_reoffering;
+    bool stalled; /* the held tasks were offered, and nothing has happened since */
+
+    int64_t arrived_total, in_system;
+    int64_t placed; /* tasks in the system that are not held */
+    double task_seconds, first_arrival, last_end;
+    unsigned polls;
+    Growth growth;
+    Tally tally;
+};
+
+static inline void sim_out_of_memory(Sim *sim) {
+    (void)error_memory(&sim->error);
+}
+
+static inline void job_put(Sim *sim, Job *job, Place place, Agenda *agenda, double key) {
+    job->place = place;
+    if (UNLIKELY(!agenda_add(agenda, &job->item, key))) {
+        job->place = PLACE_NONE;
+        sim_out_of_memory(sim);
+    }
+}
+
+/* station.c: queueing and service. A job's station is that of its hop. */
+bool stations_create(Sim *sim);
+void stations_free(Sim *sim);
+void station_join(Sim *sim, Job *job);
+void station_leave(Sim *sim, Job *job, bool served);
+void station_end_with_slot(Sim *sim, Job *job); /* for a job that has just started */
+void station_set_factor(Sim *sim, int station, double factor);
+
+/* journey.c: a task's way from its placement to its end. */
+void journey_begin(Sim *sim, Job *job, const Task *believed, int candidate);
+void journey_end(Sim *sim, Job *job, Ending ending);
+void journey_hold(Sim *sim, Job *job, Agenda *agenda);
+void journey_served(Sim *sim, Job *job);
+void journey_delivered(Sim *sim, Job *job);
+void journey_overdue(Sim *sim, Job *job);
+void journey_hit(Sim *sim, Job *job); /* by an outage */
+
+/* faults.c: outages and slowdowns. */
+bool faults_create(Sim *sim);
+void faults_free(Faults *faults);
+double faults_next_time(const Sim *sim); /* INFINITY once no change could be of use */
+void faults_fire(Sim *sim);
+
+/* motion.c: where devices are, and how their signal fades. */
+bool motion_create(Sim *sim);
+Origin motion_locate(void *sim, const Task *task);
+
+static inline Origin sim_origin(Sim *sim, const Task *task) {
+    return UNLIKELY(sim->motion) ? motion_locate(sim, task) : origin_at_rest(sim->model, task);
+}
+
+/* events.c: runs the clock to the next instant with tasks to offer. False at the end. */
+bool sim_advance(Sim *sim);

@@ -1,0 +1,128 @@
+/* Opening a decision, and which of its candidates are allowed. */
+#include "view/state.h"
+
+static bool has_link(const Model *model, int device) {
+    return model->devices[device].access_rate > 0 || model->network.radio.bandwidth > 0;
+}
+
+static bool can_compute(const Decision *decision) {
+    return decision->model->devices[decision->source].speed > 0 && decision->task->cores == 1;
+}
+
+/* Whether a candidate could run the task with everything up and empty. */
+static bool fits(const Decision *decision, int candidate) {
+    const Model *model = decision->model;
+    if (candidate == model->node_count)
+        return can_compute(decision);
+    return node_fits(&model->nodes[candidate], decision->task) &&
+           has_link(model, decision->source) && route_exists(model, decision->home, candidate) &&
+           (!(decision->task->result_data > 0) || route_exists(model, candidate, decision->home));
+}
+
+static bool path_is_up(const View *view, int node) {
+    Route route = route_out(view->model, &view->origin, node);
+    for (Hop hop; (hop = route_next(view->model, view->decision.task, &route)).kind != HOP_NONE;)
+        if (hop.kind == HOP_LINK && view->ledgers.of[hop.station].down)
+            return false;
+    return true;
+}
+
+bool decision_allows(const Decision *decision, int candidate) {
+    const View *view = decision->view;
+    if (candidate < 0 || candidate >= decision->count)
+        return false;
+    if (decision->all_allowed)
+        return true;
+    return fits(decision, candidate) &&
+           (candidate == decision->model->node_count ||
+            (node_is_open(view, candidate) && (!view->links_down || path_is_up(view, candidate))));
+}
+
+const bool *decision_allowed(const Decision *decision) {
+    View *view = decision->view;
+    for (int i = 0; !view->has_allowed && i < decision->count; i++)
+        view->allowed[i] = decision_allows(decision, i);
+    view->has_allowed = true;
+    return view->allowed;
+}
+
+ALWAYS_INLINE void show(View *view, const Task *task) {
+    const Model *model = view->model;
+    Decision *decision = &view->decision;
+    view->origin = UNLIKELY(view->locate) ? view->locate(view->locator_context, task)
+                                          : origin_at_rest(model, task);
+    view->has_forecasts = view->has_allowed = false;
+    decision->task = task;
+    decision->source = view->origin.device;
+    decision->home = view->origin.home;
+    decision->all_allowed = task->cores <= model->fewest_cores &&
+                            task->memory <= model->least_memory && !view->closed_nodes &&
+                            !view->links_down && model->network.connected &&
+                            has_link(model, decision->source) &&
+                            (decision->count == model->node_count || can_compute(decision));
+}
+
+const Decision *view_open(View *view, double now, const Task *task, const Task *batch,
+                          int batch_count, bool may_hold) {
+    Decision *decision = &view->decision;
+    decision->now = view->ledgers.now = view->ledgers.heard = now;
+    decision->batch = batch;
+    decision->batch_count = batch_count;
+    decision->may_hold = may_hold;
+    show(view, task);
+    if (view->is_late || now >= view->sampler.next_tick)
+        reports_open(view, now, decision->source);
+    if (decision->all_allowed)
+        return decision;
+    int first = view_has_open_node(view) ? 0 : view->model->node_count;
+    for (int i = decision->count - 1; i >= first; i--)
+        if (decision_allows(decision, i))
+            return decision;
+    return NULL;
+}
+
+bool view_task_fits_somewhere(const View *view) {
+    for (int i = 0; i < view->decision.count; i++)
+        if (fits(&view->decision, i))
+            return true;
+    return false;
+}
+
+void decision_consider(const Decision *decision, int index) {
+    show(decision->view, &decision->batch[index]);
+}
+
+static const Ledger *ledger_of(const Decision *decision, int candidate) {
+    return &decision->view->ledgers.of[candidate_station(decision, candidate)];
+}
+
+double decision_speed(const Decision *decision, int candidate) {
+    const Model *model = decision->model;
+    if (candidate == model->node_count)
+        return model->devices[decision->source].speed;
+    return node_speed(&model->nodes[candidate], decision->task) *
+           ledger_of(decision, candidate)->factor;
+}
+
+int decision_cores(const Decision *decision, int candidate) {
+    return ledger_of(decision, candidate)->service.cores;
+}
+
+int decision_held(const Decision *decision, int candidate) {
+    return ledger_of(decision, candidate)->held;
+}
+
+int decision_free_cores(const Decision *decision, int candidate) {
+    const Ledger *ledger = ledger_of(decision, candidate);
+    return ledger->service.cores - ledger->cores_held;
+}
+
+double decision_incoming(const Decision *decision, int candidate) {
+    const Ledger *ledger = ledger_of(decision, candidate);
+    return ledger->incoming / (ledger->service.cores * ledger->factor);
+}
+
+double decision_running_for(const Decision *decision, int candidate) {
+    const Ledger *ledger = ledger_of(decision, candidate);
+    return ledger->busy_cores ? greater(decision->now - ledger->last_start, 0) : 0;
+}

@@ -1,0 +1,94 @@
+/* What has been heard of one station: the tasks booked on it, and the work that they leave. */
+#pragma once
+
+#include "base/list.h"
+#include "base/pool.h"
+#include "base/sum_tree.h"
+#include "view/estimator.h"
+#include "view/view.h"
+
+typedef enum { STAGE_UNHEARD, STAGE_INCOMING, STAGE_QUEUED, STAGE_RUNNING } Stage;
+
+/* What gets one share of a shared station: a task, or all the tasks of one sender. */
+typedef struct {
+    SumNode node;   /* in the ledger's tree while running, keyed by the clock at which it empties */
+    int count;      /* bookings */
+    int cores;      /* of the one running, or 0 */
+    double end;     /* of the one running, on the ledger's clock */
+    double waiting; /* seconds of service of the others */
+} Flow;
+
+struct Booking {
+    ListLink link; /* in the ledger's `waiting` or `running` */
+    Booking *next; /* along the route */
+    int station, sender, source, cores;
+    Stage stage;
+    double seconds;  /* of service, as believed */
+    double charge;   /* core-seconds that it adds to the wait of those behind it */
+    double earliest; /* it cannot start before this time */
+    double due;      /* the time at which it is dropped */
+    double begin;    /* on the ledger's clock */
+    double memory;
+    Flow *flow;
+    ListLink unreported; /* in its source's list, until it is in a report */
+    SumNode order;       /* under sjf and edf, while it waits */
+};
+
+/* When each busy core of a queue frees, soonest first. */
+typedef struct {
+    double *ends;
+    size_t capacity;
+    int count;
+    bool replayed;     /* the waiting tasks are in it */
+    double heard, now; /* when it was made; NAN once it is out of date */
+} Plan;
+
+/* The ledger's clock counts seconds of service: it runs at `factor`, and on a shared station at
+ * the rate of one flow. */
+typedef struct {
+    Service service;
+    int held, cores_held; /* those on their way included */
+    int busy_cores;       /* of the running tasks; on a shared station, the sharers */
+    int pending_flows;    /* flows with nothing running */
+    bool down;
+    double factor;
+    double clock, clock_time, rate;
+    double busy_until;       /* on the clock; of the task last started */
+    double incoming, queued; /* charges */
+    double pending_work;     /* of the pending flows */
+    double memory;
+    double last_start;
+    List waiting, running;
+    SumNode *tree;
+    Plan plan;
+} Ledger;
+
+/* The ledgers of every station. */
+typedef struct {
+    const Model *model;
+    Ledger *of;
+    bool timed; /* otherwise they only count tasks */
+    bool failed;
+    double now;
+    double heard;             /* the time that the latest report describes */
+    const Residual *residual; /* NULL if sizes are exact */
+    Pool flows;
+    PairMap flow_of; /* (station, sender) to Flow */
+    uint64_t serial;
+} Ledgers;
+
+/* A device knows its own lanes without any report. */
+static inline bool station_is_own(const Model *model, int station) {
+    return station >= model->stations.uplinks ||
+           (station >= model->stations.lanes && station < model->stations.links);
+}
+
+static inline double ledger_clock(const Ledger *ledger, double time) {
+    return ledger->clock + (time - ledger->clock_time) * ledger->rate;
+}
+
+void ledger_post(Ledgers *ledgers, Booking *booking);
+void ledger_join(Ledgers *ledgers, Booking *booking);
+void ledger_start(Ledgers *ledgers, Booking *booking, double time, double begin);
+void ledger_remove(Ledgers *ledgers, Booking *booking, double time);
+void ledger_set_factor(Ledgers *ledgers, int station, double time, double factor);

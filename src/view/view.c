@@ -1,0 +1,99 @@
+/* A view's life, and what it knows at once. */
+#include <stdlib.h>
+
+#include "view/state.h"
+
+View *view_create(const Model *model, unsigned needs, uint64_t seed) {
+    View *view = calloc(1, sizeof *view);
+    if (!view)
+        return NULL;
+    const Observe *observe = &model->observe;
+    Arena *arena = &view->arena;
+    int count = model->candidate_count;
+    view->model = model;
+    view->needs = needs;
+    view->decision = (Decision){.model = model, .count = count, .view = view};
+    view->estimator = estimator_create(model, seed, arena);
+    view->ledgers = (Ledgers){
+        .model = model,
+        .of = ARENA_NEW(arena, Ledger, model->stations.count),
+        .timed = needs & (NEED_TIMES | NEED_USE),
+        .residual = observe->work == WORK_EXACT ? NULL : &view->estimator.residual,
+        .flows = {arena, NULL},
+    };
+    view->bookings = view->report_pool = (Pool){arena, NULL};
+    view->forecasts = (Forecasts){ARENA_NEW(arena, double, count), ARENA_NEW(arena, double, count),
+                                  ARENA_NEW(arena, double, count), ARENA_NEW(arena, double, count)};
+    view->allowed = ARENA_NEW(arena, bool, count);
+    view->ranks = ARENA_NEW(arena, double, count);
+    view->in_flight = ARENA_NEW(arena, int, model->node_count);
+    view->lane_free = ARENA_NEW(arena, double, model->network.reserve ? model->lane_count : 1);
+    view->top_factor = 1;
+    view->is_late = needs && (observe->refresh > 0 || observe->delay > 0 ||
+                              (observe->device_scope && model->device_count > 1));
+    view->unreported = ARENA_NEW(arena, List, view->is_late ? model->device_count : 1);
+    view->opened_at = -INFINITY;
+    if (observe->refresh > 0)
+        view->refresh = period_of(observe->refresh);
+    if (!sampler_create(view) || arena->failed) {
+        view_free(view);
+        return NULL;
+    }
+    for (int i = 0; i < model->stations.count; i++)
+        view->ledgers.of[i] = (Ledger){.service = station_service(model, i),
+                                       .factor = 1,
+                                       .rate = 1,
+                                       .busy_until = -INFINITY,
+                                       .plan.now = NAN};
+    return view;
+}
+
+void view_free(View *view) {
+    if (!view)
+        return;
+    for (int i = 0; view->ledgers.of && i < view->model->node_count; i++)
+        free(view->ledgers.of[i].plan.ends);
+    pair_map_free(&view->ledgers.flow_of);
+    estimator_free(&view->estimator);
+    arena_free(&view->arena);
+    free(view);
+}
+
+bool view_failed(const View *view) {
+    return view->ledgers.failed || view->arena.failed;
+}
+
+double view_believed_work(View *view, const Task *task) {
+    return estimator_believe(&view->estimator, task);
+}
+
+void view_learn(View *view, const Task *task) {
+    if (view->model->observe.work == WORK_ESTIMATED && !estimator_learn(&view->estimator, task))
+        view->ledgers.failed = true;
+}
+
+void view_set_locator(View *view, Locator *locate, void *context) {
+    view->locate = locate;
+    view->locator_context = context;
+}
+
+void view_set_factor(View *view, double now, int station, double factor) {
+    bool is_node = station < view->model->node_count;
+    int *closed = is_node ? &view->closed_nodes : &view->links_down;
+    *closed -= is_node ? !node_is_open(view, station) : view->ledgers.of[station].down;
+    ledger_set_factor(&view->ledgers, station, now, factor);
+    *closed += is_node ? !node_is_open(view, station) : view->ledgers.of[station].down;
+    view->top_factor = greater(view->top_factor, factor);
+    note_change(view, station);
+}
+
+void view_count_in_flight(View *view, int node, int change) {
+    view->closed_nodes -= !node_is_open(view, node);
+    view->in_flight[node] += change;
+    view->closed_nodes += !node_is_open(view, node);
+    note_change(view, node);
+}
+
+bool view_has_open_node(const View *view) {
+    return view->closed_nodes < view->model->node_count;
+}

@@ -1,0 +1,55 @@
+/* The bookkeeping behind a decision. Whoever runs the tasks, the simulator or the live dispatcher,
+ * tells the view what happens to them, in time order; the view applies Model.observe, and lets a
+ * policy see only what would have been heard. */
+#pragma once
+
+#include "model/route.h"
+#include "view/decision.h"
+
+/* NULL if memory ran out. `seed` is for the noise on sizes. */
+View *view_create(const Model *model, unsigned needs, uint64_t seed);
+void view_free(View *view);
+
+/* Whether memory ran out in any call since. The view is then of no more use. */
+bool view_failed(const View *view);
+
+/* The work that a policy is told, for a task that has just arrived. */
+double view_believed_work(View *view, const Task *task);
+
+/* Tells the estimator of sizes a completed task's true work. */
+void view_learn(View *view, const Task *task);
+
+/* For devices that move or whose signal fades. Without it, they are at rest. */
+typedef Origin Locator(void *context, const Task *task);
+void view_set_locator(View *view, Locator *locate, void *context);
+
+/* Opens the decision for `task`, whose work is as believed. It and `batch` must stay put until
+ * the decision is answered. NULL if no candidate is allowed at present. */
+const Decision *view_open(View *view, double now, const Task *task, const Task *batch,
+                          int batch_count, bool may_hold);
+
+/* After view_open gave NULL: whether some candidate could run the task once it is up and has room,
+ * and whether any node is so now, for another task. */
+bool view_task_fits_somewhere(const View *view);
+bool view_has_open_node(const View *view);
+
+/* A task's record at one station. Those along a route are chained. */
+typedef struct Booking Booking;
+
+/* Books a task, with its work as believed, on the stations of a route. Gives the first booking, or
+ * NULL if the view keeps none. The three calls after it do nothing unless `booking` is the one for
+ * `station`, so they can be made at every station. Every booking must be left. */
+Booking *view_book(View *view, double now, const Task *task, Route route);
+void view_join(View *view, double now, Booking *booking, int station);
+void view_start(View *view, double now, Booking *booking, int station, double begin);
+Booking *view_leave(View *view, double now, Booking *booking, int station); /* gives the next */
+void view_leave_all(View *view, double now, Booking *booking);
+
+/* These two are known at once, however late the reports are: a refused connection tells as much.
+ * `factor` multiplies a station's speed, and 0 is down. */
+void view_set_factor(View *view, double now, int station, double factor);
+void view_count_in_flight(View *view, int node, int change); /* only where there is a limit */
+
+/* When the next late report arrives, or INFINITY; view_advance takes in those due by `now`. */
+double view_next_report(const View *view);
+void view_advance(View *view, double now);
