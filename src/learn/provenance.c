@@ -37,6 +37,13 @@ static json_t *trace_identity(const Trace *trace, TraceSplit split) {
                      json_sprintf("%08lx", crc));
 }
 
+static json_t *nodes_identity(const Model *model) {
+    uLong crc = 0;
+    for (const Node *node = model->nodes; node < model->nodes + model->node_count; node++)
+        crc = add_column(crc, (double[]){node->speed, node->cores}, 2);
+    return json_sprintf("%08lx", crc);
+}
+
 /* A path need not be UTF-8, as JSON must. */
 static json_t *label(const char *text) {
     json_t *value = json_string(text);
@@ -50,9 +57,10 @@ static Status describe(const Scenario *scenario, double holdout, json_t *list, E
     TRY(objective_read(scenario, &objective, error));
     TRY(trace_split(model, holdout, &split, error));
     char view[VIEW_TEXT_SIZE];
-    json_t *entry = json_pack("{s:o, s:s, s:s, s:o}", "name", label(scenario->name), "objective",
-                              objective.name, "view", view_text(&model->observe, view), "scenario",
-                              setting_to_json(scenario->root));
+    json_t *entry =
+        json_pack("{s:o, s:o, s:s, s:s, s:o}", "name", label(scenario->name), "nodes",
+                  nodes_identity(model), "objective", objective.name, "view",
+                  view_text(&model->observe, view), "scenario", setting_to_json(scenario->root));
     if (json_array_append_new(list, entry) != 0 ||
         (model->workload.trace &&
          json_object_set_new(entry, "trace", trace_identity(model->workload.trace, split)) != 0))
@@ -73,9 +81,27 @@ Status provenance_record(const Training *training, PolicyFile *file, Error *erro
     return STATUS_OK;
 }
 
+static json_t *trained_on(const PolicyFile *file) {
+    return json_object_get(policy_file_section(file, "provenance"), "trained_on");
+}
+
+/* Only of a policy that is tied to a cluster. One for another count of nodes is refused later. */
+static void warn_of_other_nodes(const PolicyFile *file, const Model *model,
+                                const Control *control) {
+    json_t *count = json_object_get(policy_file_section(file, "cluster"), "nodes");
+    json_t *then = json_object_get(json_array_get(trained_on(file), 0), "nodes");
+    json_t *now = nodes_identity(model);
+    if (json_integer_value(count) == model->node_count && then && !json_equal(then, now))
+        control_warn(control,
+                     "%s was trained on nodes of other speeds or cores; 'skedge train --from' "
+                     "adapts it to these",
+                     file->path ? file->path : file->agent);
+    json_decref(now);
+}
+
 static void warn_unless_trained(const PolicyFile *file, const char *key, const char *now,
                                 const Control *control) {
-    json_t *scenarios = json_object_get(policy_file_section(file, "provenance"), "trained_on");
+    json_t *scenarios = trained_on(file);
     const char *then = NULL;
     for (size_t i = json_array_size(scenarios); i-- > 0;) {
         then = json_string_value(json_object_get(json_array_get(scenarios, i), key));
@@ -94,5 +120,6 @@ Status provenance_warn(const PolicyFile *file, const Scenario *scenario, const C
     char view[VIEW_TEXT_SIZE];
     warn_unless_trained(file, "objective", objective.name, control);
     warn_unless_trained(file, "view", view_text(&scenario->model.observe, view), control);
+    warn_of_other_nodes(file, &scenario->model, control);
     return STATUS_OK;
 }
