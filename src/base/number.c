@@ -116,6 +116,10 @@ size_t number_parse(const char *text, size_t length, double *value) {
     }
     if (count == 0)
         return 0;
+    if (at == end && exponent == 0 && count < MAX_DIGITS && first == text) {
+        *value = (double)(int64_t)digits;
+        return length;
+    }
     const char *last = at;
     at = parse_exponent(at, end, &exponent);
     for (const char *c = first; count > MAX_DIGITS && (*c == '0' || *c == '.'); c++)

@@ -1,5 +1,5 @@
-/* libcsv reads the rows that have quotes. With every row given to it, splitting a native trace and
- * converting its numbers took as long as all of pandas' read_csv, so the others are split here. */
+/* libcsv reads the rows whose quotes hide a separator, a quote or a line end. Given every row, it
+ * took as long to split a native trace and convert its numbers as pandas' read_csv takes in all. */
 #include "input/table.h"
 
 #include <endian.h>
@@ -55,6 +55,17 @@ bool table_split(Table *table, Span line, char separator) {
     return !table->failed;
 }
 
+/* Takes off quotes that merely enclose whole cells. False if there are any others. */
+static bool unquote(Table *table) {
+    for (Span *cell = table->cells; cell < table->cells + table->count; cell++) {
+        if (span_length(*cell) >= 2 && *cell->at == '"' && cell->end[-1] == '"')
+            *cell = span_trim((Span){cell->at + 1, cell->end - 1});
+        if (span_find(*cell, '"'))
+            return false;
+    }
+    return true;
+}
+
 static void on_cell(void *text, size_t length, void *context) {
     Table *table = context;
     char *copy = table->text + table->text_size;
@@ -78,6 +89,7 @@ static Status parse_quoted(Table *table, Lines *lines, Span line, char separator
         csv_set_blk_size(&table->parser, 1 << 14);
     }
     csv_set_delim(&table->parser, (unsigned char)separator);
+    table->count = 0;
     table->text_size = 0;
     table->row_ended = false;
     for (size_t length = span_length(line); length <= MAX_LINE; length += span_length(line) + 1) {
@@ -106,10 +118,8 @@ bool table_next(Table *table, Lines *lines, char separator) {
         if (separator == ' ')
             while (!span_is_empty(text))
                 add_cell(table, span_take_word(&text));
-        else if (span_find(line, '"'))
+        else if (table_split(table, line, separator) && span_find(line, '"') && !unquote(table))
             lines->status = parse_quoted(table, lines, line, separator);
-        else
-            table_split(table, line, separator);
         if (table->failed)
             lines->status = error_memory(lines->error);
         if (lines->status != STATUS_OK)

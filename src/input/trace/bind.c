@@ -46,6 +46,12 @@ static int32_t *renumber(const Binding *binding, Role role) {
     return column;
 }
 
+/* A column that is empty throughout is as good as none. */
+static bool names_any(const TraceFile *file, Role role, const Machines *machines) {
+    return file->roles >> role & 1 &&
+           (machines->names.count > 1 || machines->names.entries[0].length > 0);
+}
+
 static Status bind_nodes(Binding *binding) {
     TraceFile *file = binding->file;
     const Model *model = binding->model;
@@ -80,7 +86,7 @@ static int device_at(const Binding *binding, Span name) {
 static Status bind_sources(Binding *binding) {
     TraceFile *file = binding->file;
     const Model *model = binding->model;
-    bool named = file->roles & HAS(SOURCE);
+    bool named = names_any(file, ROLE_SOURCE, &file->sources);
     for (int i = 0; i < file->sources.names.count; i++) {
         Span name = dictionary_at(&file->sources.names, i);
         int device = named ? find_machine(&binding->devices, model->device_count, name) : 0;
@@ -96,7 +102,7 @@ static Status bind_sources(Binding *binding) {
                                 mention->lane, model->devices[d].name, model->devices[d].lanes - 1);
     }
     file->trace.source = named ? renumber(binding, ROLE_SOURCE) : NULL;
-    file->trace.lane = file->store.column[ROLE_LANE];
+    file->trace.lane = file->count[ROLE_LANE] > 0 ? file->store.column[ROLE_LANE] : NULL;
     return STATUS_OK;
 }
 

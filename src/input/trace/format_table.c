@@ -86,8 +86,7 @@ static Status match_row(Reader *reader, Shape *shape) {
     shape->header_line = 0;
     TRY(mapping_find(reader, names, shape->width, &shape->mapping));
     if (!shape->mapping.layout)
-        return options->header ? mapping_refuse(reader, names, shape->width)
-                               : find_by_content(reader, shape);
+        return options->header ? STATUS_OK : find_by_content(reader, shape);
     if (has_values(reader, &shape->mapping))
         return STATUS_OK;
     shape->header_line = shape->first_line;
@@ -119,6 +118,10 @@ static bool recognise(Reader *reader, Lines sample) {
 
 /* Shows the first of the widest rows, which is the likeliest header. */
 static Status refuse(Reader *reader) {
+    if (reader->options.header) {
+        reader->place.line = 0;
+        return mapping_refuse(reader, reader->options.header, reader->options.header_count);
+    }
     Lines sample = lines_sample(&reader->lines), before = sample, widest = sample;
     char separator;
     int most = 0;

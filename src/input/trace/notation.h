@@ -1,6 +1,7 @@
 /* Numbers, lengths of time and dates, as files spell them. */
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/units.h"
@@ -38,7 +39,10 @@ typedef struct {
 } TraceClock;
 
 /* Where a unit is asked for, it is its size in the base unit, or 0 if none was named. */
-double number_in_unit(double number, double unit);
+static inline double number_in_unit(double number, double unit) {
+    /* 1000 is exact and 0.001 is not, so dividing keeps 9 ms equal to 0.009 s. */
+    return unit == 0 || unit == 1 ? number : unit < 1 ? number / rint(1 / unit) : number * unit;
+}
 
 enum { LONGEST_NUMBER = 100 };
 

@@ -1,13 +1,6 @@
 #include "input/trace/notation.h"
 
-#include <math.h>
-
 #include "base/number.h"
-
-double number_in_unit(double number, double unit) {
-    /* 1000 is exact and 0.001 is not, so dividing keeps 9 ms equal to 0.009 s. */
-    return unit == 0 || unit == 1 ? number : unit < 1 ? number / rint(1 / unit) : number * unit;
-}
 
 bool read_elapsed(Span text, double *seconds) {
     unsigned long long part = 0, days = 0, minutes = 0;

@@ -26,7 +26,9 @@ void take_fraction(Span *rest, Moment *moment) {
 }
 
 /* `moment` is in units of 10^-shift seconds. */
-static double since_origin(Moment moment, int shift, TraceClock *clock) {
+static inline double since_origin(Moment moment, int shift, TraceClock *clock) {
+    if (clock->set && shift == 0 && moment.places == 0)
+        return (double)(moment.whole - clock->origin);
     int64_t per_second = 1;
     for (int i = 0; i < shift; i++)
         per_second *= 10;
