@@ -7,3 +7,6 @@ foreach(scenario_file ${scenario_files})
   string(REGEX REPLACE "(..)" "0x\\1," scenario_bytes "${scenario_hex}")
   file(GENERATE OUTPUT ${GENERATED}/${scenario_name}.inc CONTENT "${scenario_bytes}0\n")
 endforeach()
+
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
+target_link_libraries(skedge_core PUBLIC PkgConfig::EXPAT)

@@ -37,6 +37,30 @@ static const Unit TIMES[] = {
     {"d day days ", {86400, 0, 1}},
 };
 
+static const Unit DISTANCES[] = {
+    {"m metre metres meter meters ", {1, 0, 1}},
+    {"km ", {1, 3, 1}},
+};
+
+static const Unit POWERS[] = {
+    {"w watt watts ", {1, 0, 1}},
+    {"mw ", {1, -3, 1}},
+    {"kw ", {1, 3, 1}},
+};
+
+/* What 0 of each logarithmic unit is. */
+static const struct {
+    Quantity quantity;
+    const char *spellings;
+    double decibels;
+} LEVELS[] = {
+    {QUANTITY_POWER, "dbm ", -30},
+    {QUANTITY_POWER, "dbw ", 0},
+    {QUANTITY_POWER_DENSITY, "dbm/hz ", -30},
+    {QUANTITY_POWER_DENSITY, "dbw/hz ", 0},
+    {QUANTITY_GAIN, "db ", 0},
+};
+
 /* In any letter case, since nobody means a millibit or a millihertz. */
 static const Unit MULTIPLES[] = {
     {"k kilo ", {1, 3, 1}},   {"m mega ", {1, 6, 1}},      {"g giga ", {1, 9, 1}},
@@ -100,6 +124,10 @@ static Scale work_scale(Span text) {
     return multiple_of(text, "cycle cycles ");
 }
 
+static Scale distance_scale(Span text) {
+    return look_up(DISTANCES, COUNT_OF(DISTANCES), text);
+}
+
 static Scale count_scale(Span text) {
     return text.length == 0 || is_spelled(text, "task tasks req requests ") ? ONE : NO_UNIT;
 }
@@ -133,9 +161,13 @@ static Scale hertz_or_rate_scale(Span text, Scale (*amount_scale)(Span)) {
 static Scale scale_of(Quantity quantity, const char *unit) {
     Span text = trimmed(unit, strlen(unit));
     if (text.length == 0)
-        return quantity == QUANTITY_DATA || quantity == QUANTITY_DATA_RATE ? NO_UNIT : ONE;
+        return quantity == QUANTITY_DATA || quantity == QUANTITY_DATA_RATE ||
+                       quantity == QUANTITY_POWER_DENSITY
+                   ? NO_UNIT
+                   : ONE;
     switch (quantity) {
     case QUANTITY_PLAIN:
+    case QUANTITY_GAIN:
         break;
     case QUANTITY_TIME:
         return time_scale(text);
@@ -149,6 +181,16 @@ static Scale scale_of(Quantity quantity, const char *unit) {
         return hertz_or_rate_scale(text, work_scale);
     case QUANTITY_FREQUENCY:
         return hertz_or_rate_scale(text, count_scale);
+    case QUANTITY_BANDWIDTH:
+        return multiple_of(text, "hz ");
+    case QUANTITY_POWER:
+        return *text.start == 'M' ? NO_UNIT : look_up(POWERS, COUNT_OF(POWERS), text);
+    case QUANTITY_POWER_DENSITY:
+        return is_spelled(text, "w/hz ") ? ONE : NO_UNIT;
+    case QUANTITY_DISTANCE:
+        return distance_scale(text);
+    case QUANTITY_VELOCITY:
+        return rate_scale(text, distance_scale);
     }
     return NO_UNIT;
 }
@@ -213,9 +255,15 @@ bool quantity_parse(Quantity quantity, const char *text, double *value) {
         return false;
     const char *unit = written.start + written.length;
     Scale scale = scale_of(quantity, unit);
-    if (!scale.times && (number != 0 || *unit)) /* zero is the same in any unit */
-        return false;
-    double result = number == 0 ? 0 : scaled(number, written, scale);
+    double result = NAN;
+    if (number == 0 && (scale.times || !*unit)) /* zero is the same in any unit */
+        result = 0;
+    else if (scale.times)
+        result = scaled(number, written, scale);
+    for (int i = 0; i < COUNT_OF(LEVELS); i++)
+        if (LEVELS[i].quantity == quantity &&
+            is_spelled(trimmed(unit, strlen(unit)), LEVELS[i].spellings))
+            result = pow(10, (number + LEVELS[i].decibels) / 10);
     if (!isfinite(result))
         return false;
     *value = result;
@@ -231,6 +279,12 @@ const char *quantity_description(Quantity quantity) {
         [QUANTITY_WORK] = "an amount of work, such as 150 or '2 Gcycles'",
         [QUANTITY_SPEED] = "a speed, such as 400 or '2.5 GHz'",
         [QUANTITY_FREQUENCY] = "a number per second, such as 20 or '300/min'",
+        [QUANTITY_BANDWIDTH] = "a bandwidth, such as '20 MHz'",
+        [QUANTITY_POWER] = "a power, such as '200 W', '100 mW' or '23 dBm'",
+        [QUANTITY_POWER_DENSITY] = "a power per hertz, such as '-174 dBm/Hz'",
+        [QUANTITY_GAIN] = "a gain, such as 0.0001 or '-40 dB'",
+        [QUANTITY_DISTANCE] = "a distance, such as 500 or '1.5 km'",
+        [QUANTITY_VELOCITY] = "a speed, such as '1.5 m/s' or '50 km/h'",
     };
     return DESCRIPTIONS[quantity];
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "input/scenario_reader.h"
+#include "input/scenario/reader.h"
 
 static const Field ROOT_FIELDS[] = {
     NESTED("nodes"),
@@ -11,6 +11,9 @@ static const Field ROOT_FIELDS[] = {
     NESTED("devices"),
     NESTED("network"),
     POSITIVE(Model, slot, "slot", .quantity = QUANTITY_TIME),
+    NESTED("area"),
+    NESTED("mobility"),
+    NESTED("outages"),
     NESTED("observe"),
     NESTED("objective"),
     NESTED("policies"),
@@ -79,10 +82,14 @@ static Status read_scenario(Reader *reader) {
     TRY(read_layers(reader));
     TRY(read_fields(reader, reader->root, FIELDS_OF(ROOT_FIELDS), reader->model));
     TRY(read_access(reader));
+    TRY(read_backbone(reader));
     TRY(read_nodes(reader));
     TRY(read_devices(reader));
-    TRY(read_backbone(reader));
+    TRY(read_links(reader));
     TRY(read_workload(reader));
+    TRY(read_mobility(reader));
+    TRY(read_positions(reader));
+    TRY(read_outages(reader));
     TRY(read_observe(reader));
     scenario->root = reader->root;
     scenario->objective = setting_find(reader->root, "objective");
@@ -111,6 +118,7 @@ Status scenario_load(const ScenarioRequest *request, const Control *control, Sce
     Status status = read_scenario(&reader);
     free_groups(&reader.nodes);
     free_groups(&reader.devices);
+    arena_free(&reader.scratch);
     if (status == STATUS_OK)
         *scenario = loaded;
     else

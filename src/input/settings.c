@@ -17,6 +17,16 @@ const Setting *setting_find(const Setting *map, const char *key) {
     return NULL;
 }
 
+int setting_value_count(const Setting *setting) {
+    if (!setting)
+        return 0;
+    return setting->kind == SETTING_LIST && setting->count > 0 ? setting->count : 1;
+}
+
+const Setting *setting_value(const Setting *setting, int index) {
+    return setting->kind == SETTING_LIST && setting->count > 0 ? setting->items[index] : setting;
+}
+
 const char *setting_name(const Setting *setting) {
     return setting->path && *setting->path ? setting->path : "the file";
 }

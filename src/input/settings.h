@@ -34,6 +34,11 @@ typedef struct Setting {
 /* The value under `key`; NULL if there is none, or `map` is NULL or not a map. */
 const Setting *setting_find(const Setting *map, const char *key);
 
+/* For a key that takes one value or a list of them. A NULL setting has none. An empty list counts
+ * as one value, which its reader will refuse. */
+int setting_value_count(const Setting *setting);
+const Setting *setting_value(const Setting *setting, int index);
+
 /* Fills `error` with the setting's file and line, and gives STATUS_BAD_INPUT. */
 #define setting_error(error, setting, ...)                                                         \
     error_at(error, (setting)->file, (setting)->line, __VA_ARGS__)

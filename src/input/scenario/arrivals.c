@@ -1,7 +1,5 @@
 /* When a class's tasks arrive, and when they stop. */
-#include <math.h>
-
-#include "input/scenario_reader.h"
+#include "input/scenario/reader.h"
 
 /* In the order of ArrivalProcess. */
 static const char *const PROCESSES[] = {"poisson",   "batches", "periodic",
@@ -44,22 +42,6 @@ static Status settle_intensity(Reader *reader, Setting *workload, Setting *map,
                                                         : "'rate: 10'");
 }
 
-static Status complete_grid(Reader *reader, const Setting *map, Arrivals *arrivals) {
-    if (arrivals->every == 0)
-        arrivals->every = reader->model->slot;
-    if (arrivals->every == 0)
-        return require_key(reader, map, "every", "1 s");
-    if (arrivals->process == ARRIVALS_BERNOULLI && arrivals->rate > 0) {
-        if (arrivals->rate * arrivals->every > 1 + 1e-12)
-            return setting_error(reader->error, setting_find(map, "rate"),
-                                 "%s.rate can be at most %g, one task every %g s; for more, use "
-                                 "'process: batches'",
-                                 map->path, 1 / arrivals->every, arrivals->every);
-        arrivals->probability = fmin(1, arrivals->rate * arrivals->every);
-    }
-    return STATUS_OK;
-}
-
 Status read_arrivals(Reader *reader, Setting *workload, TaskClass *class) {
     Setting *map = setting_child(workload, "arrivals");
     Arrivals all_keys = DEFAULTS;
@@ -71,8 +53,8 @@ Status read_arrivals(Reader *reader, Setting *workload, TaskClass *class) {
         class->load = 0;
     class->arrivals = DEFAULTS;
     TRY(read_fields(reader, map, FIELDS_OF(FIELDS), &class->arrivals));
-    if (process == ARRIVALS_BATCHES || process == ARRIVALS_BERNOULLI)
-        TRY(complete_grid(reader, map, &class->arrivals));
+    if ((process == ARRIVALS_BATCHES || process == ARRIVALS_BERNOULLI) && reader->model->slot == 0)
+        TRY(require_key(reader, map, "every", "1 s"));
     if (!setting_find(workload, "tasks") && !setting_find(workload, "duration"))
         return setting_error(reader->error, workload,
                              "%s does not say when arrivals stop; add 'tasks: 10000' or "

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "input/scenario_reader.h"
+#include "input/scenario/reader.h"
 
 enum { MAX_CLASSES = 10000 };
 
@@ -181,8 +181,7 @@ Status read_workload(Reader *reader) {
     Fields fields = {0};
     TRY(list_fields(reader, &fields));
     for (int i = 0; i < count; i++)
-        TRY(setting_check_keys(maps[i], (Names){fields.rows, fields.count, sizeof(Field)},
-                               reader->error));
+        TRY(check_keys(reader, maps[i], fields));
     TRY(apply_trace_options(reader, maps[0]));
     TRY(read_trace(reader, maps, count));
     NameIndex names = {0};

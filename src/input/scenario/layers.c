@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/whole_file.h"
-#include "input/scenario_reader.h"
+#include "input/scenario/reader.h"
 
 enum { FORMAT_VERSION = 1, MAX_FILES = 32, MAX_OVERRIDES = 10000 };
 

@@ -1,7 +1,7 @@
 /* A workload's trace, and the keys that it replaces. */
 #include <string.h>
 
-#include "input/scenario_reader.h"
+#include "input/scenario/reader.h"
 
 static Setting *option_value(Reader *reader, const char *option, const char *key,
                              const char *text) {

@@ -1,7 +1,7 @@
 /* The scenarios that are built in from scenarios/. */
 #include <string.h>
 
-#include "input/scenario_reader.h"
+#include "input/scenario/reader.h"
 
 static const unsigned char CLOUD[] = {
 #include "cloud.yaml.inc"

@@ -1,7 +1,7 @@
 /* Quantities that may be drawn at random. */
 #include <math.h>
 
-#include "input/scenario_reader.h"
+#include "input/scenario/reader.h"
 
 /* In the order of DistributionKind. */
 static const char *const KINDS[] = {"constant",  "uniform", "normal", "exponential",

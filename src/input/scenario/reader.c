@@ -1,11 +1,11 @@
-#include "input/scenario_reader.h"
+#include "input/scenario/reader.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static Status check_keys(Reader *reader, const Setting *map, Fields fields) {
+Status check_keys(Reader *reader, const Setting *map, Fields fields) {
     return setting_check_keys(map, (Names){fields.rows, fields.count, sizeof(Field)},
                               reader->error);
 }
@@ -28,13 +28,12 @@ static size_t size_of_field(const Field *field) {
 
 static Status deal_field(Reader *reader, const Setting *value, const Field *field, char *targets,
                          int count, size_t size) {
-    bool is_list = value->kind == SETTING_LIST && value->count > 0;
-    int value_count = is_list ? value->count : 1;
+    int value_count = setting_value_count(value);
     Field alone = *field;
     alone.offset = 0;
     for (int i = 0; i < value_count; i++) {
         max_align_t read;
-        TRY(setting_read_field(is_list ? value->items[i] : value, &alone, &read, reader->error));
+        TRY(setting_read_field(setting_value(value, i), &alone, &read, reader->error));
         for (int member = i; member < count; member += value_count)
             memcpy(targets + (size_t)member * size + field->offset, &read, size_of_field(field));
     }
@@ -113,25 +112,4 @@ Status read_path(Reader *reader, Setting *setting, const char **path) {
     setting->text = folder ? arena_printf(reader->arena, "%s/%s", folder, *path) : *path;
     free(folder);
     return setting->text ? STATUS_OK : error_memory(reader->error);
-}
-
-Status read_node_name(Reader *reader, const Setting *setting, int *node) {
-    const Model *model = reader->model;
-    if (setting->kind != SETTING_SCALAR)
-        return setting_error(reader->error, setting, "%s must be a node's name, such as '%s'",
-                             setting->path, model->nodes[0].name);
-    *node = name_index_find(&reader->nodes.names, setting->text);
-    if (*node >= 0)
-        return STATUS_OK;
-    char *end = NULL;
-    long index = strtol(setting->text, &end, 10);
-    if (end > setting->text && !*end && index >= 0 && index < model->node_count) {
-        *node = (int)index;
-        return STATUS_OK;
-    }
-    (void)setting_error(reader->error, setting, "%s names the unknown node '%.80s'", setting->path,
-                        setting->text);
-    names_suggest((Names){model->nodes, model->node_count, sizeof(Node)}, setting->text,
-                  reader->error);
-    return STATUS_BAD_INPUT;
 }
