@@ -25,7 +25,7 @@ static int spare_fast_nodes(void *context, void *state, const skedge_decision *d
 }
 
 int main(void) {
-    double weight = 1e-5;
+    double weight = 3e-6;
     const char *overrides[] = {"workload.tasks=50000"};
     skedge_scenario_options changes = {.overrides = overrides, .override_count = 1};
     skedge_callbacks callbacks = {.choose = spare_fast_nodes, .context = &weight};

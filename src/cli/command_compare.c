@@ -1,12 +1,16 @@
 #include "cli/command.h"
+#include "report/comparison_page.h"
 #include "report/comparison_table.h"
 
 static Status compare_on(const Invocation *call, const Scenario *scenario, Error *error) {
     Comparison *comparison = NULL;
+    TRY(check_output(call, scenario, call->report, error));
     TRY(compare(scenario, &call->compare, &call->control, &comparison, error));
     clear_progress(call);
     Status status =
         comparison_write(comparison, call->format, call->timing, call->styled, stdout, error);
+    if (status == STATUS_OK && call->report)
+        status = comparison_report(comparison, call->command_line, call->report, error);
     comparison_free(comparison);
     return status;
 }
@@ -35,6 +39,6 @@ const Command command_compare = {
     .min_operands = 1,
     .max_operands = 1,
     .shared = TAKES_SCENARIO | TAKES_COMPARISON | TAKES_SEED | TAKES_THREADS | TAKES_FORMAT |
-              TAKES_TIMING,
+              TAKES_TIMING | TAKES_REPORT,
     .run = run,
 };

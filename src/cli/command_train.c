@@ -3,6 +3,7 @@
 
 #include "base/output_file.h"
 #include "cli/command.h"
+#include "report/comparison_page.h"
 #include "report/training_table.h"
 #include "study/results.h"
 
@@ -25,14 +26,20 @@ static const Option OPTIONS[] = {
      .offset = offsetof(Settings, no_score)},
 };
 
+static bool same_path(const char *a, const char *b) {
+    return a && b && strcmp(a, b) == 0;
+}
+
 static Status check_request(const Invocation *call, const Settings *settings,
                             const Training *training, Error *error) {
-    if (settings->curve && strcmp(settings->curve, settings->output) == 0)
-        return error_input(error, "--curve and --output need different files");
+    if (same_path(settings->output, settings->curve) || same_path(settings->output, call->report) ||
+        same_path(settings->curve, call->report))
+        return error_input(error, "--output, --curve and --report each need their own file");
     for (int i = 0; i < training->scenario_count; i++) {
         TRY(agents_check(training->scenarios[i], error));
         TRY(check_output(call, training->scenarios[i], settings->output, error));
         TRY(check_output(call, training->scenarios[i], settings->curve, error));
+        TRY(check_output(call, training->scenarios[i], call->report, error));
     }
     return settings->no_score ? STATUS_OK : score_trained(NULL, training, &call->compare, error);
 }
@@ -57,7 +64,9 @@ static Status train(const Invocation *call, const Settings *settings, const Trai
         return error->status;
     }
     clear_progress(call);
-    return trained_write(trained, call->format, call->timing, call->styled, stdout, error);
+    TRY(trained_write(trained, call->format, call->timing, call->styled, stdout, error));
+    return call->report ? training_report(trained, call->command_line, call->report, error)
+                        : STATUS_OK;
 }
 
 static Status run(const Invocation *call, const void *own, Error *error) {
@@ -101,7 +110,7 @@ const Command command_train = {
     .min_operands = 1,
     .max_operands = INT_MAX,
     .shared = TAKES_SCENARIO | (TAKES_COMPARISON & ~TAKES_TRAIN_SEEDS) | TAKES_SEED |
-              TAKES_THREADS | TAKES_FORMAT | TAKES_TIMING,
+              TAKES_THREADS | TAKES_FORMAT | TAKES_TIMING | TAKES_REPORT,
     OWN_OPTIONS(OPTIONS, Settings),
     .run = run,
 };

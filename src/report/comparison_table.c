@@ -30,12 +30,14 @@ static double least_figure(const Comparison *comparison, int metric) {
 
 static Columns choose_columns(const Comparison *comparison) {
     const Objective *objective = &comparison->objective;
-    double least = least_figure(comparison, -1);
-    Columns columns = {.objective = scale_for(objective_unit(objective), least, 4)};
+    Estimate best = comparison->results[0].objective;
+    int digits = best.high - best.mean < 0.01 * fabs(best.mean) ? 4 : 3;
+    Columns columns = {
+        .objective = scale_for(objective_unit(objective), least_figure(comparison, -1), digits)};
     bool drops = isfinite(least_figure(comparison, METRIC_DROP_RATE));
     for (int m = 0; m < METRIC_COUNT; m++) {
         bool usual = m == METRIC_MEAN_RESPONSE || m == METRIC_P99_RESPONSE ||
-                     m == METRIC_P999_RESPONSE ||
+                     (m == METRIC_P999_RESPONSE && !drops) ||
                      (m == METRIC_P50_RESPONSE && objective->metric == METRIC_MEAN_RESPONSE) ||
                      (m == METRIC_DROP_RATE && drops);
         if (m == objective->metric || !(usual || objective->weight[m] > 0))

@@ -32,7 +32,7 @@ Scale scale_for(MetricUnit unit, double typical, int digits) {
     int decimals = digits - 1 - (int)floor(log10(size / scale.factor) + 1e-9);
     if (unit == SHOW_SHARE)
         decimals = size < 0.001 ? decimals - digits + 1 : digits - 2;
-    if (unit == SHOW_COUNT && size == floor(size))
+    if (typical == 0 || (unit == SHOW_COUNT && size == floor(size)))
         decimals = 0;
     scale.decimals = decimals < 0 ? 0 : decimals > MOST_DECIMALS ? MOST_DECIMALS : decimals;
     return scale;

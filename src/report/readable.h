@@ -1,7 +1,15 @@
 /* Numbers as people read them: a fitting unit, a few digits, and commas between thousands. */
 #pragma once
 
+#include "base/memory.h"
 #include "sim/metrics.h"
+
+/* arena_printf that gives "" if memory runs out, which the arena remembers. */
+#define text_in(arena, ...) text_or_empty(arena_printf(arena, __VA_ARGS__))
+
+static inline const char *text_or_empty(const char *text) {
+    return text ? text : "";
+}
 
 /* Returned by value, so that it can stand in a call to printf. */
 typedef struct {

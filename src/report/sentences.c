@@ -3,11 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#define SAY(...) or_empty(arena_printf(arena, __VA_ARGS__))
-
-static const char *or_empty(const char *text) {
-    return text ? text : "";
-}
+#define SAY(...) text_in(arena, __VA_ARGS__)
 
 static const char *counted(double count, const char *noun, Arena *arena) {
     return SAY("%s %s%s", readable_number(count, 0).text, noun, count == 1 ? "" : "s");
@@ -89,18 +85,21 @@ const Result *challenger(const Comparison *comparison) {
     return found;
 }
 
-/* Such as "7.2% below dice's". */
+/* Such as "7.2% below dice, the best rule". */
 static const char *describe_change(const Comparison *comparison, const Result *result,
                                    Arena *arena) {
     const char *name = comparison->results[comparison->reference].name;
-    const char *role = comparison->by_baseline ? "the baseline" : "the best rule";
+    const char *role =
+        result > &comparison->results[comparison->reference] && comparison->reference == 0 ? ""
+        : comparison->by_baseline ? ", the baseline"
+                                  : ", the best rule";
     Estimate change = result->change;
     if (change.mean == 0)
-        return SAY("the same as %s, %s", name, role);
+        return SAY("the same as %s%s", name, role);
     const char *doubt = isnan(change.low)                   ? ", with no interval to back that"
                         : change.low < 0 && change.high > 0 ? ", which is within the noise"
                                                             : "";
-    return SAY("%s %s %s, %s%s", readable_change(change.mean).text + 1,
+    return SAY("%s %s %s%s%s", readable_change(change.mean).text + 1,
                change.mean < 0 ? "below" : "above", name, role, doubt);
 }
 
@@ -129,7 +128,9 @@ const char *describe_verdict(const Comparison *comparison, Arena *arena) {
                               wins_on_drops(comparison) ? ", since fewer drops rank first" : "",
                               label.text, value.text, has_change ? ", " : "",
                               has_change ? describe_change(comparison, best, arena) : "");
-    if (!other || other == best || !isfinite(other->change.mean))
+    bool worth_a_word =
+        other && (other->kind == POLICY_AGENT || (comparison->reference == 0 && other == best + 1));
+    if (!worth_a_word || other == best || !isfinite(other->change.mean))
         return verdict;
     bool rule_wins = other->kind == POLICY_AGENT && !comparison->by_baseline &&
                      other > &comparison->results[comparison->reference];

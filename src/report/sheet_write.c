@@ -1,4 +1,5 @@
 /* A sheet as plain text, CSV, Markdown, LaTeX and HTML. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,6 +50,11 @@ static int aside_columns(const Cell *cell) {
     return *cell->aside ? 1 + text_columns(cell->aside) : 0;
 }
 
+/* A word among numbers, such as "best rule", takes the whole column. */
+static bool is_word(const Cell *cell) {
+    return isalpha((unsigned char)*cell->text) && !*cell->aside;
+}
+
 static Width column_width(const SheetTable *table, int column) {
     Width width = {0, text_columns(cell_at(table, 0, column)->text)};
     for (int row = 1; is_right(table, column) && row < row_count(table); row++)
@@ -57,7 +63,7 @@ static Width column_width(const SheetTable *table, int column) {
     for (int row = 1; row < row_count(table); row++) {
         const Cell *cell = cell_at(table, row, column);
         int whole = text_columns(cell->text) +
-                    (is_right(table, column) ? width.aside : aside_columns(cell));
+                    (is_right(table, column) && !is_word(cell) ? width.aside : aside_columns(cell));
         width.whole = whole > width.whole ? whole : width.whole;
     }
     return width;
@@ -79,7 +85,9 @@ static void write_text_row(const SheetTable *table, int row, const Width *widths
     for (int column = 0; column < table->column_count; column++) {
         const Cell *cell = cell_at(table, row, column);
         int spare = widths[column].whole - text_columns(cell->text);
-        int before = !is_right(table, column) ? 0 : spare - (row ? widths[column].aside : 0);
+        int before = !is_right(table, column)
+                         ? 0
+                         : spare - (row && !is_word(cell) ? widths[column].aside : 0);
         owed += before;
         put_styled(cell->text, styled && (cell->strong || row == 0) ? BOLD : NULL, &owed, stream);
         owed += *cell->aside != '\0';

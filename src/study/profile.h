@@ -3,7 +3,7 @@
 
 #include "sim/sim.h"
 
-enum { PROFILE_ROWS = 20, PROFILE_BINS = 64, PROFILE_TASKS = 60, PROFILE_QUANTILES = 61 };
+enum { PROFILE_ROWS = 20, PROFILE_BINS = 64, PROFILE_TASKS = 24, PROFILE_QUANTILES = 61 };
 
 typedef struct {
     /* response[i] is exceeded by profile_tail_share(i) of the tasks; NAN past the last task. */

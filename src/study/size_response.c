@@ -2,18 +2,10 @@
 
 #include <math.h>
 
-static int bucket_of(double value) {
-    int64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    int64_t bucket =
-        (bits >> (52 - HISTOGRAM_BITS)) - ((1023 + HISTOGRAM_LOWEST) << HISTOGRAM_BITS);
-    return bucket < 0 ? 0 : bucket < HISTOGRAM_BUCKETS ? (int)bucket : HISTOGRAM_BUCKETS - 1;
-}
-
 void size_response_add(SizeResponse *sizes, const Outcome *outcome) {
     if (isnan(outcome->response))
         return;
-    int index = bucket_of(outcome->task.work);
+    int index = histogram_bucket(outcome->task.work);
     sizes->bucket[index].tasks++;
     sizes->bucket[index].work += outcome->task.work;
     sizes->bucket[index].response += outcome->response;

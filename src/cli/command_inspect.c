@@ -1,0 +1,27 @@
+#include "cli/command.h"
+#include "report/facts.h"
+#include "study/inspect.h"
+
+static Status run(const Invocation *call, const void *settings, Error *error) {
+    (void)settings;
+    ScenarioRequest request = scenario_request(call, call->operands.items[0]);
+    json_t *facts = NULL;
+    TRY(inspect(&request, &call->control, &facts, error));
+    clear_progress(call);
+    return facts_write(facts, request.name, call->format, call->styled, stdout, error);
+}
+
+const Command command_inspect = {
+    .name = "inspect",
+    .summary = "show what a trace, topology, scenario or policy holds",
+    .order = 60,
+    .usage = "FILE",
+    .description = "Reads a file as the other commands would, and shows its figures. For a "
+                   "scenario, that includes every key as resolved. FILE may be a built-in "
+                   "scenario, or - for a trace on standard input.",
+    .example = "skedge inspect pool --set workload.load=0.9",
+    .min_operands = 1,
+    .max_operands = 1,
+    .shared = TAKES_SCENARIO | TAKES_THREADS | TAKES_FORMAT,
+    .run = run,
+};
