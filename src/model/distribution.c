@@ -89,8 +89,8 @@ enum { MOST_CELLS = 100000 };
 
 /* The mean of f(draw), summed by parts over the steps, or else over fine cells up to `max`. */
 static double mean_of(const Distribution *d, double (*f)(double)) {
-    bool stepped = d->step > 0 && (step_count(d) <= MOST_CELLS || isinf(d->max));
-    int cells = stepped ? (int)lesser(step_count(d), MOST_CELLS) : 2000;
+    bool stepped = d->step > 0 && step_count(d) <= MOST_CELLS;
+    int cells = stepped ? (int)step_count(d) : 2000;
     double mean = f(d->min), low = d->min;
     for (int i = 1; i <= cells; i++) {
         double high =
@@ -120,6 +120,6 @@ double distribution_mean_reciprocal(const Distribution *d) {
     if (d->kind == DISTRIBUTION_CONSTANT || d->min == d->max)
         return 1 / distribution_mean(d);
     Distribution bounded = *d;
-    bounded.max = lesser(d->max, 1e6 * greater(d->mean, d->min));
+    bounded.max = lesser(d->max, 1e4 * greater(d->mean, d->min));
     return mean_of(&bounded, reciprocal);
 }

@@ -94,11 +94,13 @@ static double key_of(View *view, Ranking ranking, int node) {
     return wait > 0 ? view->ledgers.now + wait : -INFINITY;
 }
 
-static void combine(Branch *branches, int parent) {
+static void combine(Branch *branches, Ranking ranking, int parent) {
     const Branch *left = &branches[2 * parent], *right = left + 1;
+    /* A slower node that frees as soon does not finish as soon. */
+    bool right_ties =
+        right->key <= left->key && (ranking != RANK_FINISH || right->top_speed >= left->top_speed);
     branches[parent].key = lesser(left->key, right->key);
-    branches[parent].ties =
-        (left->key <= right->key) * left->ties + (right->key <= left->key) * right->ties;
+    branches[parent].ties = (left->key <= right->key) * left->ties + right_ties * right->ties;
 }
 
 static void refresh(View *view) {
@@ -114,7 +116,7 @@ static void refresh(View *view) {
             if (key == index->branches[at].key)
                 continue;
             for (index->branches[at].key = key; (at /= 2);)
-                combine(index->branches, at);
+                combine(index->branches, ranking, at);
         }
     }
     view->changed_count = 0;
@@ -169,7 +171,7 @@ static NodeIndex *index_for(View *view, Ranking ranking) {
             node != NO_NODE && discipline_shares_cores(model->nodes[node].discipline);
     }
     for (int i = leaves - 1; i > 0; i--) {
-        combine(branches, i);
+        combine(branches, ranking, i);
         branches[i].top_speed = greater(branches[2 * i].top_speed, branches[2 * i + 1].top_speed);
     }
     return view->indexes[ranking] = index;
