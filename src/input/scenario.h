@@ -16,6 +16,7 @@ typedef struct {
     const char *trace_format; /* or NULL */
     /* The run repeats recorded placements. A task log then keeps its work and cores as written. */
     bool replay;
+    bool observations; /* keep what trace_observations gives */
 } ScenarioRequest;
 
 typedef struct {

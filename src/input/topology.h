@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/control.h"
 #include "base/memory.h"
@@ -53,6 +54,7 @@ typedef struct {
 
 typedef struct {
     bool in_degrees;
+    int64_t origin; /* as a Trace's: 0, or the whole seconds that times count from */
     int count, skipped;
     PlaceRow *rows; /* [count] */
 } Places;

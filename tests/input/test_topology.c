@@ -171,6 +171,7 @@ TEST(damaged_files_are_refused_by_line) {
         {"{\"Nodes\": [\n", "bad:2: not valid JSON"},
         {"latitude,longitude\n", "no rows"},
         {"latitude,longitude\n145,-37\n145,-38\n1,1\n", "bad:2: most rows cannot be read"},
+        {"x;y\n1,234;2\n", "bad:2: a number here can be read two ways"},
         {"north,east\n1,2\n", "need a header"},
     };
     for (int i = 0; i < COUNT_OF(CASES); i++)

@@ -4,9 +4,6 @@
 
 #include "input/scenario/reader.h"
 
-/* Later times than this, in 1973, are taken for Unix times. */
-static const double EARLIEST_UNIX_TIME = 1e8;
-
 typedef struct {
     int model;
     double pause;
@@ -53,16 +50,18 @@ static int compare_fixes(const void *left, const void *right) {
     return (a->row > b->row) - (a->row < b->row);
 }
 
-/* What the position trace's clock reads when the run's reads 0. */
+/* The time in `places` at which the run starts. Dates line up with those of a trace of tasks; if
+ * there is none, the run starts at the earliest. */
 static double origin_of(const Reader *reader, const Places *places) {
+    const Trace *tasks = reader->model->workload.trace;
+    if (places->origin == 0)
+        return 0;
+    if (tasks && tasks->origin != 0)
+        return (double)(tasks->origin - places->origin);
     double first = INFINITY;
     for (int i = 0; i < places->count; i++)
         first = fmin(first, places->rows[i].time);
-    const Trace *tasks = reader->model->workload.trace;
-    double origin = tasks ? (double)tasks->origin : 0;
-    if ((first > EARLIEST_UNIX_TIME) == (origin > EARLIEST_UNIX_TIME))
-        return origin;
-    return first > EARLIEST_UNIX_TIME ? first : 0;
+    return first;
 }
 
 static Status lay_tracks(Reader *reader, const char *path, const Places *places, Fix *fixes) {

@@ -44,24 +44,18 @@ Status apply_trace_options(Reader *reader, Setting *workload) {
 static Status open_trace(Reader *reader, const Setting *workload, Setting *paths) {
     static const Field FORMAT = {"trace_format", FIELD_TEXT,
                                  .offset = offsetof(TraceRequest, format)};
-    bool is_list = paths->kind == SETTING_LIST && paths->count > 0;
-    TraceRequest request = {.path_count = is_list ? paths->count : 1, .workload = workload};
+    TraceRequest request = {.path_count = setting_value_count(paths),
+                            .workload = workload,
+                            .observations = reader->request->observations};
     const char **texts = ARENA_NEW(reader->arena, const char *, request.path_count);
     if (!texts)
         return error_memory(reader->error);
     request.paths = texts;
     for (int i = 0; i < request.path_count; i++)
-        TRY(read_path(reader, is_list ? paths->items[i] : paths, &texts[i]));
+        TRY(read_path(reader, paths->count ? paths->items[i] : paths, &texts[i]));
     const Setting *format = setting_find(workload, FORMAT.key);
-    if (format) {
+    if (format)
         TRY(setting_read_field(format, &FORMAT, &request, reader->error));
-        if (names_find(trace_formats(), request.format) < 0) {
-            (void)setting_error(reader->error, format, "unknown trace format '%.80s'",
-                                format->text);
-            names_suggest(trace_formats(), format->text, reader->error);
-            return STATUS_BAD_INPUT;
-        }
-    }
     return trace_read(&request, reader->control, &reader->scenario->trace_file, reader->error);
 }
 

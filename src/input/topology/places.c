@@ -1,14 +1,14 @@
 /* Tables of positions, and position traces. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/units.h"
 #include "input/table.h"
 #include "input/topology/geography.h"
 #include "input/topology/graph.h"
+#include "input/trace/notation.h"
 
-enum { MAX_ROWS = 20000000, MOST_TITLE_ROWS = 20, CELL_SIZE = 64 };
+enum { MAX_ROWS = 20000000, MOST_TITLE_ROWS = 20, SAMPLE_ROWS = 1000, CELL_SIZE = 64 };
 
 typedef enum { LONGITUDE, LATITUDE, EAST, NORTH, TIME, DEVICE, TASK, ROLE_COUNT } Role;
 
@@ -30,6 +30,8 @@ typedef struct {
     int column[ROLE_COUNT];    /* or -1 */
     double factor[ROLE_COUNT]; /* of the unit that the heading names */
     bool in_degrees;
+    Notation notation;
+    TraceClock clock;
     PlaceRow *rows;
     size_t row_capacity;
 } Sheet;
@@ -95,30 +97,53 @@ static Span cell_of(const Sheet *sheet, Role role) {
     return column < sheet->table.count ? sheet->table.cells[column] : EMPTY_SPAN;
 }
 
-static bool read_number(const Sheet *sheet, Role role, double *value) {
+static Spelling read_coordinate(Sheet *sheet, Role role, double *value) {
     Span cell = cell_of(sheet, role);
-    char text[CELL_SIZE];
-    bool minus_sign = span_starts(cell, "\u2212");
-    cell.at += minus_sign ? 3 : 0;
-    snprintf(text, sizeof text, "%s%.*s", minus_sign ? "-" : "", SPAN_SHOWN(cell));
+    bool has_minus_sign = span_starts(cell, "\u2212");
+    cell.at += has_minus_sign ? strlen("\u2212") : 0;
     /* Degrees have no thousands, so a comma in them can only be a decimal one. */
-    char *comma = strchr(text, ',');
-    if (comma && (sheet->separator == ';' || role == LONGITUDE || role == LATITUDE))
-        *comma = '.';
-    if (!quantity_parse(QUANTITY_PLAIN, text, value))
-        return false;
-    *value *= sheet->factor[role];
-    return fabs(*value) < 1e15;
+    Notation degrees = {.stated_mark = span_find(cell, ',') ? MARK_COMMA : MARK_POINT};
+    Spelling spelling =
+        sheet->in_degrees
+            ? read_amount(cell, QUANTITY_PLAIN, 0, &degrees, value)
+            : read_amount(cell, QUANTITY_DISTANCE, sheet->factor[role], &sheet->notation, value);
+    *value *= has_minus_sign ? -1 : 1;
+    return spelling == SPELLING_OK && fabs(*value) > 1e12 ? SPELLING_BAD : spelling;
 }
 
-static bool read_row(const Sheet *sheet, bool is_trace, PlaceRow *row) {
+static Spelling read_row(Sheet *sheet, bool is_trace, PlaceRow *row) {
     *row = (PlaceRow){.line = sheet->table.line};
-    return read_number(sheet, sheet->in_degrees ? LONGITUDE : EAST, &row->place.x) &&
-           read_number(sheet, sheet->in_degrees ? LATITUDE : NORTH, &row->place.y) &&
-           (!sheet->in_degrees || degrees_are_in_range(row->place)) &&
-           (!is_trace ||
-            (read_number(sheet, TIME, &row->time) && !span_is_empty(cell_of(sheet, DEVICE))));
+    Spelling x = read_coordinate(sheet, sheet->in_degrees ? LONGITUDE : EAST, &row->place.x);
+    Spelling y = read_coordinate(sheet, sheet->in_degrees ? LATITUDE : NORTH, &row->place.y);
+    if (x != SPELLING_OK || y != SPELLING_OK)
+        return x != SPELLING_OK ? x : y;
+    if ((sheet->in_degrees && !degrees_are_in_range(row->place)) ||
+        (is_trace && span_is_empty(cell_of(sheet, DEVICE))))
+        return SPELLING_BAD;
+    double unit = sheet->factor[TIME] == 1 ? 0 : sheet->factor[TIME];
+    return is_trace
+               ? read_time(cell_of(sheet, TIME), unit, &sheet->notation, &sheet->clock, &row->time)
+               : SPELLING_OK;
 }
+
+/* The first rows together settle how to read 1,234 and 01/02/2024. */
+static void learn_notation(Sheet *sheet, bool is_trace) {
+    Lines sample = lines_sample(&sheet->lines);
+    sheet->notation.learning = true;
+    for (int i = 0; i < SAMPLE_ROWS && table_next(&sheet->table, &sample, sheet->separator); i++)
+        read_row(sheet, is_trace, &(PlaceRow){0});
+    sheet->notation.learning = false;
+    sheet->clock = (TraceClock){0};
+}
+
+static const char *const DOUBTS[] = {
+    [SPELLING_UNCLEAR_MARK] =
+        "a number here can be read two ways; write it with a decimal point and no thousands marks",
+    [SPELLING_UNCLEAR_ORDER] =
+        "the day and month here could be either way round; write dates as 2024-02-01",
+    [SPELLING_UNCLEAR_UNIT] =
+        "the time here is too large for seconds; name its unit in the header, as in time_ms",
+};
 
 static Status read_rows(Sheet *sheet, bool is_trace, Arena *arena, Places *places, Error *error) {
     const char *path = sheet->lines.name;
@@ -130,7 +155,10 @@ static Status read_rows(Sheet *sheet, bool is_trace, Arena *arena, Places *place
         if (!RESERVE(sheet->rows, sheet->row_capacity, places->count + 1))
             return error_memory(error);
         PlaceRow *row = &sheet->rows[places->count];
-        if (!read_row(sheet, is_trace, row)) {
+        Spelling spelling = read_row(sheet, is_trace, row);
+        if (spelling > SPELLING_BAD)
+            return error_at(error, path, row->line, "%s", DOUBTS[spelling]);
+        if (spelling == SPELLING_BAD) {
             first_skipped = places->skipped++ ? first_skipped : row->line;
             continue;
         }
@@ -140,10 +168,11 @@ static Status read_rows(Sheet *sheet, bool is_trace, Arena *arena, Places *place
             return error_memory(error);
     }
     TRY(sheet->lines.status);
+    places->origin = sheet->clock.origin;
     const char *wanted = sheet->in_degrees
                              ? "a latitude within 90 and a longitude within 180 degrees"
                              : "numbers for x and y";
-    const char *also = is_trace ? ", a device, and a time in seconds" : "";
+    const char *also = is_trace ? ", a device, and a time" : "";
     if (places->count == 0 || places->skipped > places->count)
         return error_at(error, path, first_skipped, "%s; a row needs %s%s",
                         places->skipped ? "most rows cannot be read" : "there are no rows", wanted,
@@ -170,6 +199,7 @@ static Status read_sheet(Sheet *sheet, bool is_trace, Arena *arena, Places *plac
         return error_at(error, sheet->lines.name, sheet->table.line,
                         "a position trace also needs the columns 'device' and 'time'");
     *places = (Places){.in_degrees = sheet->in_degrees};
+    learn_notation(sheet, is_trace);
     return read_rows(sheet, is_trace, arena, places, error);
 }
 
