@@ -44,6 +44,19 @@ static long line_number(const Parser *parser, size_t lines_before) {
     error_at((parser)->error, (parser)->layer->name,                                               \
              line_number(parser, (parser)->event.start_mark.line), __VA_ARGS__)
 
+static const char *advice_for(const Parser *parser) {
+    static const char *const CAUSES[][2] = {
+        {"```", "remove the lines of backticks"},
+        {":\u00a0", "a colon is followed by a no-break space; type a plain one"},
+        {"\n\u00a0", "indent with plain spaces, not no-break ones"},
+        {"\n\t", "indent with spaces, not tabs"},
+    };
+    for (int i = 0; i < COUNT_OF(CAUSES); i++)
+        if (memmem(parser->text, parser->length, CAUSES[i][0], strlen(CAUSES[i][0])))
+            return CAUSES[i][1];
+    return "check the indentation, brackets and quotes";
+}
+
 static Status refuse_syntax(const Parser *parser) {
     const yaml_parser_t *yaml = &parser->yaml;
     if (yaml->error == YAML_MEMORY_ERROR)
@@ -61,9 +74,7 @@ static Status refuse_syntax(const Parser *parser) {
     if (yaml->context && !parser->layer->is_option)
         error_append(parser->error, " %s that starts on line %zu", yaml->context,
                      yaml->context_mark.line + 1);
-    bool has_tabs = memmem(parser->text, parser->length, "\n\t", 2);
-    error_append(parser->error, has_tabs ? "; indent with spaces, not tabs"
-                                         : "; check the indentation, brackets and quotes");
+    error_append(parser->error, "; %s", advice_for(parser));
     return STATUS_BAD_INPUT;
 }
 

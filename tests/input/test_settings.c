@@ -64,6 +64,8 @@ TEST(text_saved_on_windows_reads_the_same) {
 TEST(bad_yaml_is_refused_by_line) {
     assert_refused(parse("a: 1\nb: 2\na: 3"), "a.yaml:3: duplicate key 'a', first given on line 1");
     assert_refused(parse("a:\n\tb: 1"), "indent with spaces");
+    assert_refused(parse("a: 1\nb:\u00a02\nc: 3"), "no-break space");
+    assert_refused(parse("```yaml\na: 1\n```"), "backticks");
     assert_refused(parse("a: [1, 2\nb: 3"), "a.yaml:2: not valid YAML");
     assert_refused(parse("a: 1\n# caf\xe9 au lait\n"), "a.yaml:2: not YAML text");
     assert_refused(parse("a: 1\n---\nb: 2"), "a.yaml:3: a second YAML document");

@@ -171,11 +171,16 @@ TEST(damaged_files_are_refused_by_line) {
         {"{\"Nodes\": [\n", "bad:2: not valid JSON"},
         {"latitude,longitude\n", "no rows"},
         {"latitude,longitude\n145,-37\n145,-38\n1,1\n", "bad:2: most rows cannot be read"},
-        {"x;y\n1,234;2\n", "bad:2: a number here can be read two ways"},
+        {"x;y\n1.234;2\n", "bad:2: a number here can be read two ways"},
+        {"x\ty\n1,234\t2\n", "bad:2: a number here can be read two ways"},
         {"north,east\n1,2\n", "need a header"},
     };
     for (int i = 0; i < COUNT_OF(CASES); i++)
         assert_refused(facts_of("bad", CASES[i][0]), CASES[i][1]);
+}
+
+TEST(a_graph_may_have_no_links) {
+    assert_ok(facts_of("lone", "graph [ node [ id 0 ] ]"));
 }
 
 TEST(xml_entities_are_not_read_from_other_files) {
@@ -297,6 +302,7 @@ int main(void) {
         cmocka_unit_test(graphml_keys_have_names_defaults_and_direction),
         cmocka_unit_test(raycloudsim_gives_speeds_and_a_rate_for_each_direction),
         cmocka_unit_test(damaged_files_are_refused_by_line),
+        cmocka_unit_test(a_graph_may_have_no_links),
         cmocka_unit_test(xml_entities_are_not_read_from_other_files),
         cmocka_unit_test(positions_read_the_same_as_spreadsheets_save_them),
         cmocka_unit_test(a_device_is_at_home_at_the_nearest_node),

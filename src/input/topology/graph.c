@@ -157,7 +157,8 @@ static Status join_links(GraphBuilder *builder, NameIndex *ids) {
             return error_at(builder->error, builder->path, node->line,
                             "two nodes have the id '%.60s'; give each its own", node->id);
     }
-    for (GraphLink *link = graph->links; link < graph->links + graph->link_count; link++) {
+    for (int i = 0; i < graph->link_count; i++) {
+        GraphLink *link = &graph->links[i];
         TRY(find_end(builder, ids, link->from_id, link->line, &link->from));
         TRY(find_end(builder, ids, link->to_id, link->line, &link->to));
         Place a = graph->nodes[link->from].place, b = graph->nodes[link->to].place;

@@ -133,6 +133,8 @@ static void learn_notation(Sheet *sheet, bool is_trace) {
     for (int i = 0; i < SAMPLE_ROWS && table_next(&sheet->table, &sample, sheet->separator); i++)
         read_row(sheet, is_trace, &(PlaceRow){0});
     sheet->notation.learning = false;
+    if (sheet->separator == ';' && !sheet->notation.seen_marks)
+        sheet->notation.seen_marks = 1u << MARK_COMMA;
     sheet->clock = (TraceClock){0};
 }
 
