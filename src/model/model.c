@@ -23,11 +23,13 @@ static void sum_nodes(Model *model) {
     double cores = 0, core_speed = 0;
     model->fewest_cores = MAX_CORES;
     model->least_memory = INFINITY;
+    model->has_plain_nodes = true;
     for (int i = 0; i < model->node_count; i++) {
         const Node *node = &model->nodes[i];
         model->capacity += node_capacity(node);
         core_speed += node->speed * node->cores;
         cores += node->cores;
+        model->has_plain_nodes &= node->cores == 1 && node->discipline == DISCIPLINE_FIFO;
         model->idle_power += node->idle_power;
         model->fewest_cores = node->cores < model->fewest_cores ? node->cores : model->fewest_cores;
         if (node->memory > 0)

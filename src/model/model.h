@@ -216,8 +216,9 @@ typedef struct {
     bool has_transfers;   /* false if a task is at its node the instant it is placed */
     bool has_expenses;    /* some task can cost money or energy */
     bool has_class_speeds;
-    double least_memory; /* bits, of any node; INFINITY if none has a limit */
-    double idle_power;   /* watts, of all the nodes */
+    bool has_plain_nodes; /* each is a fifo queue in front of one core */
+    double least_memory;  /* bits, of any node; INFINITY if none has a limit */
+    double idle_power;    /* watts, of all the nodes */
     Period slots;
     Stations stations;
 } Model;

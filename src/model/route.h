@@ -62,6 +62,10 @@ static inline double node_speed(const Node *node, const Task *task) {
     return node->speed_of_class ? node->speed_of_class[task->class_id] : node->speed;
 }
 
+static inline double run_seconds(const Node *node, const Task *task) {
+    return task->work / (task->cpu_share * node_speed(node, task));
+}
+
 static inline bool node_fits(const Node *node, const Task *task) {
     return task->cores <= node->cores && (!(node->memory > 0) || task->memory <= node->memory);
 }
@@ -151,10 +155,9 @@ static inline Hop route_next(const Model *model, const Task *task, Route *route)
         kind = route->last;
     }
     route->next = HOP_NONE;
-    if (kind == HOP_COMPUTE) {
-        double speed = task->cpu_share * node_speed(&model->nodes[route->to], task);
-        return (Hop){kind, route->to, route->sender, task->work / speed, 0};
-    }
+    if (kind == HOP_COMPUTE)
+        return (Hop){kind, route->to, route->sender, run_seconds(&model->nodes[route->to], task),
+                     0};
     if (kind == HOP_LOCAL) {
         double speed = task->cpu_share * model->devices[route->device].speed;
         return (Hop){kind, model->stations.lanes + task->lane, 0, task->work / speed, 0};

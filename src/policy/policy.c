@@ -31,6 +31,7 @@ Status policy_simulate(const Policy *policy, const Model *model, const RunOption
     RunOptions own = *options;
     own.needs = policy->needs;
     own.order = policy->order;
+    own.ends_early = policy->kind != POLICY_LATE_BINDING;
     PolicyRun run;
     Sim *sim = NULL;
     Status status = policy_begin(&run, policy, model, options->episode.seed, error);

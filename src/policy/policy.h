@@ -46,7 +46,7 @@ Status policy_begin(PolicyRun *run, const Policy *policy, const Model *model, ui
                     Error *error);
 void policy_end(PolicyRun *run);
 
-/* Simulates one run; the policy supplies the options' `needs` and `order`. If `finished` is not
- * NULL it is given the ended run, to look into and free. */
+/* Simulates one run; the policy supplies the options' `needs`, `order` and `ends_early`. If
+ * `finished` is not NULL it is given the ended run, to look into and free. */
 Status policy_simulate(const Policy *policy, const Model *model, const RunOptions *options,
                        Metrics *metrics, Sim **finished, Error *error);

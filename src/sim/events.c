@@ -61,7 +61,8 @@ static bool take_arrivals(Sim *sim, double time) {
     sim->answered_count = 0;
     sim->arrived_total += sim->arrived_count;
     if (UNLIKELY(sim->arrived_total >= sim->growth.next))
-        growth_sample(&sim->growth, sim->arrived_total, sim->in_system);
+        growth_sample(&sim->growth, sim->arrived_total,
+                      sim->free_at ? foresight_backlog(sim) : sim->in_system);
     sim->in_system += sim->arrived_count;
     if (UNLIKELY(sim->in_system > MAX_TASKS_IN_SYSTEM))
         return !error_input(&sim->error,
@@ -75,6 +76,8 @@ bool sim_advance(Sim *sim) {
     const Model *model = sim->model;
     bool has_timers = model->has_transfers || model->workload.has_deadlines || sim->faults;
     double arrival = feed_next_time(&sim->feed);
+    if (sim->free_at)
+        return is_sound(sim) && arrival < INFINITY && take_arrivals(sim, arrival);
     while (is_sound(sim)) {
         bool any_held = UNLIKELY(sim->in_system > sim->placed);
         sim->should_reoffer &= any_held;

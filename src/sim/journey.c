@@ -13,7 +13,7 @@ static void record(Sim *sim, Job *job, Ending ending) {
     Outcome *outcome = &job->outcome;
     const Task *task = &outcome->task;
     outcome->ending = ending;
-    outcome->finish = sim->last_end = sim->now;
+    outcome->finish = sim->now;
     if (ending == ENDING_COMPLETED) {
         outcome->response = sim->now - task->arrival;
         if (model->slot > 0)
@@ -25,10 +25,7 @@ static void record(Sim *sim, Job *job, Ending ending) {
         outcome->response = isinf(task->deadline) ? NAN : task->deadline;
         outcome->start = outcome->start < sim->now ? outcome->start : NAN;
     }
-    sim->in_system--;
-    tally_add(&sim->tally, outcome);
-    if (sim->options.on_end)
-        sim->options.on_end(sim->options.context, outcome);
+    sim_record(sim, outcome);
 }
 
 static void discard(Sim *sim, Job *job) {

@@ -14,7 +14,7 @@ Status sim_create(const Model *model, const RunOptions *options, Sim **result, E
     sim->view = view_create(model, options->needs, options->episode.seed);
     sim->lane_free = ARENA_NEW(&sim->arena, double, model->network.reserve ? model->lane_count : 1);
     Status status = sim->view && sim->lane_free && stations_create(sim) && faults_create(sim) &&
-                            motion_create(sim)
+                            motion_create(sim) && foresight_create(sim)
                         ? feed_create(&sim->feed, model, &options->episode, &sim->arena, error)
                         : error_memory(error);
     if (status) {
@@ -93,7 +93,7 @@ ALWAYS_INLINE Job *admit(Sim *sim) {
 }
 
 static inline bool may_hold(const Sim *sim) {
-    return sim->placed > 0 || view_next_report(sim->view) < INFINITY;
+    return !sim->free_at && (sim->placed > 0 || view_next_report(sim->view) < INFINITY);
 }
 
 static void stop_reoffering(Sim *sim) {
@@ -185,6 +185,11 @@ void sim_answer(Sim *sim, int answer) {
     bool plain = decision->all_allowed && answer >= 0 && answer < decision->count;
     if (!plain && !(holds ? decision->may_hold : decision_allows(decision, answer))) {
         refuse(sim, decision, answer);
+        return;
+    }
+    if (sim->free_at) {
+        sim->answered_count++;
+        foresight_place(sim, believed, answer);
         return;
     }
     if (!job && !(job = admit(sim)))

@@ -30,6 +30,9 @@ typedef struct {
     /* Told of each task as it ends, from inside sim_next; may be NULL. */
     void (*on_end)(void *context, const Outcome *outcome);
     void *context;
+    /* Set by a caller that holds no task, and does not mind hearing of a task's end early, as soon
+     * as it is certain. That is several times faster on fifo nodes with one core. */
+    bool ends_early;
     const Control *control; /* for stopping; may be NULL */
 } RunOptions;
 

@@ -78,6 +78,7 @@ struct Sim {
     Pool jobs, sender_queues;
     PairMap sender_queue_of; /* (station, sender) */
     double *lane_free;       /* [lanes] with `reserve` */
+    double *free_at;         /* [nodes] if ends are foreseen, else NULL */
     Faults *faults;          /* or NULL */
     Motion *motion;          /* or NULL */
 
@@ -114,6 +115,25 @@ static inline void job_put(Sim *sim, Job *job, Place place, Agenda *agenda, doub
         sim_out_of_memory(sim);
     }
 }
+
+static inline void check_end_time(Sim *sim, double time) {
+    if (UNLIKELY(!(time < 1e290)))
+        (void)error_input(&sim->error,
+                          "a task would never end: its size is too large for the speed");
+}
+
+static inline void sim_record(Sim *sim, const Outcome *outcome) {
+    sim->last_end = greater(sim->last_end, outcome->finish);
+    sim->in_system--;
+    tally_add(&sim->tally, outcome);
+    if (sim->options.on_end)
+        sim->options.on_end(sim->options.context, outcome);
+}
+
+/* foresight.c: a shorter way for runs in which every end is certain from the placement. */
+bool foresight_create(Sim *sim);
+void foresight_place(Sim *sim, const Task *task, int node);
+int64_t foresight_backlog(const Sim *sim); /* in tasks of mean size */
 
 /* station.c: queueing and service. A job's station is that of its hop. */
 bool stations_create(Sim *sim);

@@ -54,9 +54,7 @@ ALWAYS_INLINE void schedule(Sim *sim, Station *station, int index) {
     double time = INFINITY;
     if (first) {
         time = station->clock_time + (first->key - station->clock) / station->rate;
-        if (UNLIKELY(!(time < 1e290)))
-            (void)error_input(&sim->error,
-                              "a task would never end: its size is too large for the speed");
+        check_end_time(sim, time);
         time = greater(clock_round_up(sim->model, time), sim->now);
     }
     calendar_set(&sim->calendar, index, time);

@@ -70,6 +70,8 @@ const Decision *view_open(View *view, double now, const Task *task, const Task *
     decision->batch_count = batch_count;
     decision->may_hold = may_hold;
     show(view, task);
+    if (view->schedules)
+        foreseen_advance(view, now);
     if (view->is_late || now >= view->sampler.next_tick)
         reports_open(view, now, decision->source);
     if (decision->all_allowed)

@@ -75,8 +75,28 @@ Forecast decision_forecast(const Decision *decision, int candidate) {
     return forecast_of(decision, candidate, task_due(decision->model, decision->task));
 }
 
+/* What forecast_of comes to on a plain cluster, in a loop with no branch to mispredict. */
+static void forecast_plainly(View *view) {
+    const Ledgers ledgers = view->ledgers;
+    const Task task = *view->decision.task;
+    const Node *nodes = view->model->nodes;
+    Forecasts all = view->forecasts;
+    for (int i = 0, count = view->decision.count; i < count; i++) {
+        double free = free_after(&ledgers, &ledgers.of[i], ledgers.heard);
+        double wait = greater(free, ledgers.now) - ledgers.now, run = run_seconds(&nodes[i], &task);
+        all.wait[i] = wait;
+        all.run[i] = run;
+        all.transfer[i] = 0;
+        all.finish[i] = wait + run;
+    }
+}
+
 const Forecasts *decision_forecasts(const Decision *decision) {
     View *view = decision->view;
+    if (!view->has_forecasts && view->is_plain && decision->all_allowed) {
+        forecast_plainly(view);
+        view->has_forecasts = true;
+    }
     Forecasts all = view->forecasts;
     double due = task_due(decision->model, decision->task);
     for (int i = 0, count = view->has_forecasts ? 0 : decision->count; i < count; i++) {

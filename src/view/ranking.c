@@ -6,8 +6,6 @@
 #include "view/state.h"
 #include "view/wait.h"
 
-enum { MOST_SCANNED = 32 };
-
 typedef struct {
     double key;       /* the least of the subtree */
     double top_speed; /* the greatest */

@@ -3,9 +3,13 @@
 
 #include "view/ledger.h"
 
-enum { RANKING_COUNT = RANK_FINISH + 1 };
+enum {
+    RANKING_COUNT = RANK_FINISH + 1,
+    MOST_SCANNED = 32, /* nodes; more are searched through an index */
+};
 
 typedef struct Report Report;
+typedef struct Schedule Schedule;
 typedef struct NodeIndex NodeIndex;
 
 typedef struct {
@@ -36,6 +40,7 @@ struct View {
     int *in_flight;   /* [nodes] of those with a limit */
     int closed_nodes; /* down or full */
     int links_down;
+    bool is_plain;     /* a forecast is just a single core's wait and the run time */
     double top_factor; /* the greatest that any station has had */
 
     /* Late reports. */
@@ -52,6 +57,9 @@ struct View {
     int *by_speed, *place_of; /* [nodes] fastest first, and the inverse */
     int *changed, changed_count;
     bool *is_changed; /* [nodes]; NULL until there is an index */
+
+    Schedule *schedules; /* [nodes] of foreseen tasks, or NULL */
+    double *first_end;   /* [nodes] of those */
 
     Sampler sampler;
 };
@@ -76,6 +84,9 @@ static inline int candidate_station(const Decision *decision, int candidate) {
 
 /* Brings the late reports up to `now`, as `source` sees them. */
 void reports_open(View *view, double now, int source);
+
+void foreseen_advance(View *view, double now);
+void foreseen_free(View *view);
 
 bool sampler_create(View *view);
 void sampler_advance(View *view, double time);

@@ -31,6 +31,8 @@ View *view_create(const Model *model, unsigned needs, uint64_t seed) {
     view->top_factor = 1;
     view->is_late = needs && (observe->refresh > 0 || observe->delay > 0 ||
                               (observe->device_scope && model->device_count > 1));
+    view->is_plain = model->has_plain_nodes && !model->has_transfers && !(model->slot > 0) &&
+                     count == model->node_count;
     view->unreported = ARENA_NEW(arena, List, view->is_late ? model->device_count : 1);
     view->opened_at = -INFINITY;
     if (observe->refresh > 0)
@@ -53,6 +55,7 @@ void view_free(View *view) {
         return;
     for (int i = 0; view->ledgers.of && i < view->model->node_count; i++)
         free(view->ledgers.of[i].plan.ends);
+    foreseen_free(view);
     pair_map_free(&view->ledgers.flow_of);
     estimator_free(&view->estimator);
     arena_free(&view->arena);
@@ -83,6 +86,7 @@ void view_set_factor(View *view, double now, int station, double factor) {
     *closed -= is_node ? !node_is_open(view, station) : view->ledgers.of[station].down;
     ledger_set_factor(&view->ledgers, station, now, factor);
     *closed += is_node ? !node_is_open(view, station) : view->ledgers.of[station].down;
+    view->is_plain = false;
     view->top_factor = greater(view->top_factor, factor);
     note_change(view, station);
 }

@@ -45,6 +45,11 @@ void view_start(View *view, double now, Booking *booking, int station, double be
 Booking *view_leave(View *view, double now, Booking *booking, int station); /* gives the next */
 void view_leave_all(View *view, double now, Booking *booking);
 
+/* Instead of all those, for a fifo node with one core on which nothing will disturb the task. The
+ * view must be one that would hear of everything exactly and at once. */
+bool view_can_foresee(const View *view);
+void view_foresee(View *view, int node, double begin, double end);
+
 /* These two are known at once, however late the reports are: a refused connection tells as much.
  * `factor` multiplies a station's speed, and 0 is down. */
 void view_set_factor(View *view, double now, int station, double factor);

@@ -153,6 +153,8 @@ double station_backlog(Ledgers *ledgers, int station) {
     if (discipline_shares_cores(ledger->service.discipline))
         return work_up_to(ledgers, station, clock, INFINITY) /
                (capacity_at(ledgers, station, ledger->busy_cores) * ledger->factor);
+    if (ledger->service.cores == 1 && ledger->service.discipline == DISCIPLINE_FIFO)
+        return queue_wait(ledgers, station, NULL);
     double heard = heard_clock(ledgers, station), work = ledger->queued + ledger->incoming;
     for (const ListLink *link = ledger->running.first; link; link = link->next) {
         const Booking *booking = (const Booking *)link;

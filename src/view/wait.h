@@ -26,12 +26,15 @@ static inline double expected_end(const Ledgers *ledgers, const Booking *booking
 }
 
 /* When a fifo queue with one core will have served all that is booked, on its clock. */
-static inline double single_core_free_at(const Ledgers *ledgers, int station) {
-    const Ledger *ledger = &ledgers->of[station];
-    double heard = heard_clock(ledgers, station), end = greater(ledger->busy_until, heard);
+ALWAYS_INLINE double free_after(const Ledgers *ledgers, const Ledger *ledger, double heard) {
+    double end = greater(ledger->busy_until, heard);
     if (ledgers->residual && ledger->running.first)
         end = expected_end(ledgers, (const Booking *)ledger->running.first, heard);
     return end + ledger->queued + ledger->incoming;
+}
+
+static inline double single_core_free_at(const Ledgers *ledgers, int station) {
+    return free_after(ledgers, &ledgers->of[station], heard_clock(ledgers, station));
 }
 
 double general_queue_wait(Ledgers *ledgers, int station, const Claim *claim);

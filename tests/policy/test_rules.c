@@ -88,7 +88,8 @@ static int choose_fixed(__attribute__((unused)) PolicyRun *run, const Decision *
 
 TEST(a_wrong_answer_fails_the_run_and_holding_cannot_hang_it) {
     Scenario *scenario = scenario_named("poisson", "workload.tasks=100", "observe.delay=1", NULL);
-    const Policy fixed = {"fixed", .needs = NEED_HELD, .choose = choose_fixed};
+    const Policy fixed = {"fixed", .kind = POLICY_LATE_BINDING, .needs = NEED_HELD,
+                          .choose = choose_fixed};
     Error error;
     Metrics metrics;
     answer = 10;

@@ -131,6 +131,41 @@ TEST(every_policy_meets_the_same_tasks_and_a_seed_fixes_the_run) {
     }
 }
 
+static double shown;
+
+/* Adds up all that the view shows, and places by the forecasts. */
+static int choose_summing(PolicyRun *run, const Decision *decision) {
+    for (int i = 0; i < decision->count; i++) {
+        assert_near(decision_forecasts(decision)->finish[i], decision_forecast(decision, i).finish,
+                    1e-9);
+        shown += decision_forecasts(decision)->wait[i] + decision_backlog(decision, i) +
+                 decision_held(decision, i) + decision_free_cores(decision, i) * 0.3 +
+                 decision_running_for(decision, i);
+    }
+    return decision_least(decision, RANK_FINISH, &run->random);
+}
+
+TEST(foreseen_ends_are_those_that_events_give) {
+    const char *scenarios[] = {"pool", "cloud"};
+    for (int i = 0; i < COUNT_OF(scenarios); i++) {
+        Scenario *scenario = scenario_named(scenarios[i], "workload.tasks=5000", NULL);
+        Metrics metrics[2];
+        double sums[2];
+        for (int events = 0; events < 2; events++) {
+            Policy summing = {"summing", .kind = events ? POLICY_LATE_BINDING : POLICY_RULE,
+                              .needs = NEED_TIMES, .choose = choose_summing};
+            shown = 0;
+            metrics[events] = run_policy(&scenario->model, &summing, 1).metrics;
+            sums[events] = shown;
+        }
+        assert_near(sums[0], sums[1], 1e-9 * sums[1]);
+        for (int m = 0; m < METRIC_COUNT; m++)
+            if (m != METRIC_LINK_UTILIZATION)
+                assert_near(metrics[0].value[m], metrics[1].value[m], 1e-9 * metrics[1].value[m]);
+        scenario_free(scenario);
+    }
+}
+
 /* Checks each ranking's answer against a scan of all the candidates. */
 static int choose_checking(PolicyRun *run, const Decision *decision) {
     const Forecasts *all = decision_forecasts(decision);
@@ -184,6 +219,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tasks_and_work_are_conserved),
         cmocka_unit_test(every_policy_meets_the_same_tasks_and_a_seed_fixes_the_run),
+        cmocka_unit_test(foreseen_ends_are_those_that_events_give),
         cmocka_unit_test(an_index_gives_what_a_scan_gives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
