@@ -4,16 +4,8 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-enum { LAYERS = 256 };
-
-/* Layers of equal area under a falling density (Marsaglia and Tsang, 2000). Layer 0 holds the
- * tail. Written once, before the first stream exists. */
-typedef struct {
-    double edge[LAYERS + 1];
-    double height[LAYERS + 1];
-} Ziggurat;
-
-static Ziggurat exponential_layers, normal_layers;
+Ziggurat exponential_layers;
+static Ziggurat normal_layers;
 static pthread_once_t layers_built = PTHREAD_ONCE_INIT;
 
 static double density(bool normal, double x) {
@@ -25,12 +17,12 @@ static void stack_layers(Ziggurat *layers, bool normal, double tail_start, doubl
     layers->edge[0] = area / density(normal, tail_start);
     layers->edge[1] = tail_start;
     layers->height[1] = density(normal, tail_start);
-    for (int i = 2; i < LAYERS; i++) {
+    for (int i = 2; i < ZIGGURAT_LAYERS; i++) {
         layers->height[i] = layers->height[i - 1] + area / layers->edge[i - 1];
         double depth = -log(layers->height[i]);
         layers->edge[i] = normal ? sqrt(2 * depth) : depth;
     }
-    layers->height[LAYERS] = 1;
+    layers->height[ZIGGURAT_LAYERS] = 1;
 }
 
 static void build_layers(void) {
@@ -70,19 +62,11 @@ static bool under_density(Random *random, const Ziggurat *layers, bool normal, u
     return low + random_uniform(random) * (high - low) < density(normal, x);
 }
 
-double random_exponential(Random *random) {
-    const Ziggurat *layers = &exponential_layers;
-    for (;;) {
-        uint64_t bits = random_bits(random);
-        unsigned layer = bits % LAYERS;
-        double x = (double)(int64_t)(bits >> 11) * 0x1p-53 * layers->edge[layer];
-        if (!UNLIKELY(x >= layers->edge[layer + 1]))
-            return x;
-        if (layer == 0)
-            return layers->edge[1] - log1p(-random_uniform(random));
-        if (under_density(random, layers, false, layer, x))
-            return x;
-    }
+double exponential_beyond_core(Random *random, unsigned layer, double x) {
+    if (layer == 0)
+        return exponential_layers.edge[1] - log1p(-random_uniform(random));
+    return under_density(random, &exponential_layers, false, layer, x) ? x
+                                                                       : random_exponential(random);
 }
 
 static double normal_tail(Random *random, double start) {
@@ -97,7 +81,7 @@ double random_normal(Random *random) {
     const Ziggurat *layers = &normal_layers;
     for (;;) {
         uint64_t bits = random_bits(random);
-        unsigned layer = bits % LAYERS;
+        unsigned layer = bits % ZIGGURAT_LAYERS;
         double x = ((double)(int64_t)(bits >> 11) * 0x1p-52 - 1) * layers->edge[layer];
         if (!UNLIKELY(fabs(x) >= layers->edge[layer + 1]))
             return x;

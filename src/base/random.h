@@ -55,6 +55,27 @@ static inline int random_below(Random *random, int count) {
     return (int)(random_uniform(random) * count);
 }
 
-double random_exponential(Random *random); /* mean 1 */
-double random_normal(Random *random);      /* mean 0, deviation 1 */
+enum { ZIGGURAT_LAYERS = 256 };
+
+/* Layers of equal area under a falling density (Marsaglia and Tsang, 2000). Layer 0 holds the
+ * tail. Written once, before the first stream exists. */
+typedef struct {
+    double edge[ZIGGURAT_LAYERS + 1];
+    double height[ZIGGURAT_LAYERS + 1];
+} Ziggurat;
+
+extern __attribute__((visibility("hidden"))) Ziggurat exponential_layers;
+double exponential_beyond_core(Random *random, unsigned layer, double x);
+
+/* Mean 1. */
+static inline double random_exponential(Random *random) {
+    uint64_t bits = random_bits(random);
+    unsigned layer = bits % ZIGGURAT_LAYERS;
+    double x = (double)(int64_t)(bits >> 11) * 0x1p-53 * exponential_layers.edge[layer];
+    return UNLIKELY(x >= exponential_layers.edge[layer + 1])
+               ? exponential_beyond_core(random, layer, x)
+               : x;
+}
+
+double random_normal(Random *random); /* mean 0, deviation 1 */
 int64_t random_poisson(Random *random, double mean);

@@ -8,42 +8,6 @@ Distribution distribution_constant(double value) {
     return (Distribution){.kind = DISTRIBUTION_CONSTANT, .mean = value, .max = INFINITY};
 }
 
-static double step_count(const Distribution *d) {
-    return floor((d->max - d->min) / d->step + 1e-9);
-}
-
-static double pareto_scale(const Distribution *d) {
-    return d->mean * (d->shape - 1) / d->shape;
-}
-
-double distribution_draw(const Distribution *d, Random *random) {
-    double value = d->mean;
-    switch (d->kind) {
-    case DISTRIBUTION_CONSTANT:
-        break;
-    case DISTRIBUTION_UNIFORM:
-        if (d->step > 0)
-            return d->min + d->step * floor(random_uniform(random) * (step_count(d) + 1));
-        return d->min + (d->max - d->min) * random_uniform(random);
-    case DISTRIBUTION_NORMAL:
-        value += d->shape * random_normal(random);
-        break;
-    case DISTRIBUTION_EXPONENTIAL:
-        value *= random_exponential(random);
-        break;
-    case DISTRIBUTION_LOGNORMAL:
-        value *= exp(d->shape * (random_normal(random) - d->shape / 2));
-        break;
-    case DISTRIBUTION_PARETO:
-        value = pareto_scale(d) * exp(random_exponential(random) / d->shape);
-        break;
-    }
-    value = lesser(greater(value, d->min), d->max);
-    if (d->step > 0)
-        value = d->min + d->step * lesser(round((value - d->min) / d->step), step_count(d));
-    return value;
-}
-
 static double normal_below(double z) {
     return erfc(-z * M_SQRT1_2) / 2;
 }

@@ -4,7 +4,7 @@
 enum { MOST_REDRAWS = 16 };
 
 typedef struct {
-    double keep; /* the chance of this ticket's own node */
+    uint32_t keep; /* the chance of this ticket's own node, in 2^-32 */
     int other;
 } Ticket;
 
@@ -18,39 +18,41 @@ Status lottery_begin(PolicyRun *run, const Model *model, Error *error) {
     int count = model->node_count, poor = 0, rich = count;
     Ticket *tickets = run->state = ARENA_NEW(&run->arena, Ticket, count);
     int *order = ARENA_NEW(&run->arena, int, count);
+    double *keep = ARENA_NEW(&run->arena, double, count);
     if (run->arena.failed)
         return error_memory(error);
     for (int i = 0; i < count; i++) {
-        tickets[i] = (Ticket){node_capacity(&model->nodes[i]) * count / model->capacity, i};
-        order[tickets[i].keep < 1 ? poor++ : --rich] = i;
+        tickets[i].other = i;
+        keep[i] = node_capacity(&model->nodes[i]) * count / model->capacity;
+        order[keep[i] < 1 ? poor++ : --rich] = i;
     }
     /* A donor that falls short joins the poor, which end just where the rich begin. */
     for (int i = 0; i < rich && rich < count; i++) {
-        Ticket *donor = &tickets[order[rich]];
-        tickets[order[i]].other = order[rich];
-        donor->keep -= 1 - tickets[order[i]].keep;
-        rich += donor->keep < 1;
+        int donor = order[rich];
+        tickets[order[i]] = (Ticket){(uint32_t)(greater(keep[order[i]], 0) * UINT32_MAX), donor};
+        keep[donor] -= 1 - keep[order[i]];
+        rich += keep[donor] < 1;
     }
     return STATUS_OK;
 }
 
-static int draw_any(PolicyRun *run, const Decision *decision) {
+ALWAYS_INLINE int draw_any(PolicyRun *run, const Decision *decision) {
     int nodes = decision->model->node_count;
     if (decision->count > nodes) {
         double own = capacity_of(decision, nodes);
         if (random_uniform(&run->random) * (own + decision->model->capacity) < own)
             return nodes;
     }
-    double draw = random_uniform(&run->random) * nodes;
-    int node = (int)draw;
-    const Ticket *ticket = (const Ticket *)run->state + node;
-    return node + (draw - node >= ticket->keep) * (ticket->other - node);
+    uint64_t bits = random_bits(&run->random);
+    int node = (int)((bits >> 32) * (uint64_t)nodes >> 32);
+    Ticket ticket = ((const Ticket *)run->state)[node];
+    return node ^ ((node ^ ticket.other) & -((uint32_t)bits >= ticket.keep));
 }
 
-int lottery_draw(PolicyRun *run, const Decision *decision) {
+static __attribute__((noinline)) int draw_allowed(PolicyRun *run, const Decision *decision) {
     for (int i = 0; i < MOST_REDRAWS; i++) {
         int candidate = draw_any(run, decision);
-        if (decision->all_allowed || decision_allows(decision, candidate))
+        if (decision_allows(decision, candidate))
             return candidate;
     }
     int chosen = 0;
@@ -62,4 +64,8 @@ int lottery_draw(PolicyRun *run, const Decision *decision) {
             chosen = i;
     }
     return chosen;
+}
+
+int lottery_draw(PolicyRun *run, const Decision *decision) {
+    return decision->all_allowed ? draw_any(run, decision) : draw_allowed(run, decision);
 }

@@ -121,7 +121,7 @@ static void draw_fields(const TaskClass *class, Random *random, bool all, Task *
             (int)lesser(greater(round(distribution_draw(&class->cores, random)), 1), INT32_MAX / 2);
 }
 
-static double draw_work(Source *source, const Task *task) {
+ALWAYS_INLINE double draw_work(Source *source, const Task *task) {
     const TaskClass *class = source->class;
     return class->work_per_bit > 0 ? class->work_per_bit * task->data
                                    : distribution_draw(&class->work, &source->sizes);
@@ -156,7 +156,7 @@ static bool start_arrivals(Source *source, double length, Arena *arena) {
     return advance(source);
 }
 
-static void read_record(Feed *feed, Task *task) {
+static __attribute__((noinline)) void read_record(Feed *feed, Task *task) {
     const Model *model = feed->model;
     const Trace *trace = model->workload.trace;
     Source *source = feed->sources;

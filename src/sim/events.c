@@ -44,7 +44,7 @@ static bool fire_timer(Sim *sim, bool any_held, double service, double until) {
     return true;
 }
 
-static bool is_sound(Sim *sim) {
+ALWAYS_INLINE bool is_sound(Sim *sim) {
     if (UNLIKELY(++sim->polls % POLL_INTERVAL == 0) && control_stopped(sim->options.control))
         (void)error_interrupted(&sim->error);
     if (sim->books && view_failed(sim->view))
@@ -52,7 +52,7 @@ static bool is_sound(Sim *sim) {
     return !sim->error.status;
 }
 
-static bool take_arrivals(Sim *sim, double time) {
+ALWAYS_INLINE bool take_arrivals(Sim *sim, double time) {
     if (!sim->arrived_total)
         sim->now = sim->first_arrival = sim->last_end = time;
     move_clock(sim, time);
@@ -72,12 +72,10 @@ static bool take_arrivals(Sim *sim, double time) {
     return true;
 }
 
-bool sim_advance(Sim *sim) {
+static __attribute__((noinline)) bool run_events(Sim *sim) {
     const Model *model = sim->model;
     bool has_timers = model->has_transfers || model->workload.has_deadlines || sim->faults;
     double arrival = feed_next_time(&sim->feed);
-    if (sim->free_at)
-        return is_sound(sim) && arrival < INFINITY && take_arrivals(sim, arrival);
     while (is_sound(sim)) {
         bool any_held = UNLIKELY(sim->in_system > sim->placed);
         sim->should_reoffer &= any_held;
@@ -101,5 +99,15 @@ bool sim_advance(Sim *sim) {
             journey_end(sim, (Job *)agenda_take(&sim->held), ENDING_OUTAGE);
         }
     }
+    return false;
+}
+
+bool sim_advance(Sim *sim) {
+    if (!sim->free_at)
+        return run_events(sim);
+    double arrival = feed_next_time(&sim->feed);
+    if (arrival < INFINITY)
+        return is_sound(sim) && take_arrivals(sim, arrival);
+    foresight_flush(sim);
     return false;
 }

@@ -2,6 +2,9 @@
  * fixed when it is placed (Lindley's recursion), so it need not be kept or scheduled. */
 #include "sim/state.h"
 
+/* Outcomes are counted in batches, so that the next decision need not wait for the arithmetic. */
+enum { FORESEEN_BATCH = 32 };
+
 static bool nodes_are_predictable(const Model *model) {
     const Network *network = &model->network;
     bool in_order = !model->has_transfers ||
@@ -17,7 +20,8 @@ bool foresight_create(Sim *sim) {
     const Model *model = sim->model;
     if (!sim->options.ends_early || !view_can_foresee(sim->view) || !nodes_are_predictable(model))
         return true;
-    if (!(sim->free_at = ARENA_NEW(&sim->arena, double, model->node_count)))
+    sim->foreseen = ARENA_NEW(&sim->arena, Outcome, FORESEEN_BATCH);
+    if (!sim->foreseen || !(sim->free_at = ARENA_NEW(&sim->arena, double, model->node_count)))
         return false;
     for (int i = 0; i < model->node_count; i++)
         sim->free_at[i] = -INFINITY;
@@ -35,21 +39,30 @@ static double delivery(Sim *sim, Outcome *outcome, int node) {
 
 void foresight_place(Sim *sim, const Task *task, int node) {
     const Model *model = sim->model;
-    Outcome outcome = {.task = *task};
-    outcome.task.node = node;
-    double ready = model->has_transfers ? delivery(sim, &outcome, node) : sim->now;
+    Outcome *outcome = &sim->foreseen[sim->foreseen_count++];
+    outcome->task = *task;
+    outcome->task.node = node;
+    outcome->expense = (Expense){0};
+    double ready = model->has_transfers ? delivery(sim, outcome, node) : sim->now;
     double seconds = run_seconds(&model->nodes[node], task);
     double start = greater(ready, sim->free_at[node]), finish = start + seconds;
-    sim->free_at[node] = outcome.finish = finish;
-    outcome.start = start;
-    outcome.response = finish - task->arrival;
+    sim->free_at[node] = outcome->finish = finish;
+    outcome->start = start;
+    outcome->response = finish - task->arrival;
     sim->stations[node].busy += seconds;
+    sim->in_system--;
     if (model->has_expenses)
-        expense_add(&outcome.expense, hop_expense(model, task, HOP_COMPUTE, node, seconds, 1));
+        expense_add(&outcome->expense, hop_expense(model, task, HOP_COMPUTE, node, seconds, 1));
     if (sim->books)
         view_foresee(sim->view, node, start, finish);
-    check_end_time(sim, finish);
-    sim_record(sim, &outcome);
+    if (sim->foreseen_count == FORESEEN_BATCH)
+        foresight_flush(sim);
+}
+
+void foresight_flush(Sim *sim) {
+    sim_record(sim, sim->foreseen, sim->foreseen_count);
+    sim->foreseen_count = 0;
+    check_end_time(sim, sim->last_end);
 }
 
 int64_t foresight_backlog(const Sim *sim) {

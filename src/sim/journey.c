@@ -25,7 +25,8 @@ static void record(Sim *sim, Job *job, Ending ending) {
         outcome->response = isinf(task->deadline) ? NAN : task->deadline;
         outcome->start = outcome->start < sim->now ? outcome->start : NAN;
     }
-    sim_record(sim, outcome);
+    sim->in_system--;
+    sim_record(sim, outcome, 1);
 }
 
 static void discard(Sim *sim, Job *job) {

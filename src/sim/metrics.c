@@ -55,7 +55,7 @@ static double response_per_work(const Outcome *outcome) {
     return outcome->response * outcome->task.cpu_share / outcome->task.work;
 }
 
-void tally_add(Tally *tally, const Outcome *outcome) {
+ALWAYS_INLINE void add(Tally *restrict tally, const Outcome *restrict outcome) {
     bool dropped = outcome->ending != ENDING_COMPLETED;
     tally->tasks++;
     tally->dropped += dropped;
@@ -72,6 +72,11 @@ void tally_add(Tally *tally, const Outcome *outcome) {
         tally->sized++;
         tally->response_per_work += response_per_work(outcome);
     }
+}
+
+void tally_add_all(Tally *restrict tally, const Outcome *restrict outcomes, int count) {
+    for (int i = 0; i < count; i++)
+        add(tally, &outcomes[i]);
 }
 
 static double mean(double sum, int64_t count) {

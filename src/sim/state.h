@@ -79,8 +79,10 @@ struct Sim {
     PairMap sender_queue_of; /* (station, sender) */
     double *lane_free;       /* [lanes] with `reserve` */
     double *free_at;         /* [nodes] if ends are foreseen, else NULL */
-    Faults *faults;          /* or NULL */
-    Motion *motion;          /* or NULL */
+    Outcome *foreseen;       /* [foreseen_count] not yet recorded */
+    int foreseen_count;
+    Faults *faults; /* or NULL */
+    Motion *motion; /* or NULL */
 
     Feed feed;
     const Task *arrived; /* [arrived_count] at this instant */
@@ -122,17 +124,20 @@ static inline void check_end_time(Sim *sim, double time) {
                           "a task would never end: its size is too large for the speed");
 }
 
-static inline void sim_record(Sim *sim, const Outcome *outcome) {
-    sim->last_end = greater(sim->last_end, outcome->finish);
-    sim->in_system--;
-    tally_add(&sim->tally, outcome);
-    if (sim->options.on_end)
-        sim->options.on_end(sim->options.context, outcome);
+static inline void sim_record(Sim *sim, const Outcome *outcomes, int count) {
+    double last_end = sim->last_end;
+    for (int i = 0; i < count; i++)
+        last_end = greater(last_end, outcomes[i].finish);
+    sim->last_end = last_end;
+    tally_add_all(&sim->tally, outcomes, count);
+    for (int i = 0; sim->options.on_end && i < count; i++)
+        sim->options.on_end(sim->options.context, &outcomes[i]);
 }
 
 /* foresight.c: a shorter way for runs in which every end is certain from the placement. */
 bool foresight_create(Sim *sim);
 void foresight_place(Sim *sim, const Task *task, int node);
+void foresight_flush(Sim *sim);
 int64_t foresight_backlog(const Sim *sim); /* in tasks of mean size */
 
 /* station.c: queueing and service. A job's station is that of its hop. */

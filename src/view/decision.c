@@ -46,20 +46,36 @@ const bool *decision_allowed(const Decision *decision) {
     return view->allowed;
 }
 
-ALWAYS_INLINE void show(View *view, const Task *task) {
+static void locate(View *view, const Task *task) {
     const Model *model = view->model;
     Decision *decision = &view->decision;
-    view->origin = UNLIKELY(view->locate) ? view->locate(view->locator_context, task)
-                                          : origin_at_rest(model, task);
-    view->has_forecasts = view->has_allowed = false;
-    decision->task = task;
+    view->origin =
+        view->locate ? view->locate(view->locator_context, task) : origin_at_rest(model, task);
+    view->located_lane = view->locate ? -1 : task->lane;
     decision->source = view->origin.device;
     decision->home = view->origin.home;
-    decision->all_allowed = task->cores <= model->fewest_cores &&
-                            task->memory <= model->least_memory && !view->closed_nodes &&
-                            !view->links_down && model->network.connected &&
-                            has_link(model, decision->source) &&
-                            (decision->count == model->node_count || can_compute(decision));
+    bool computes = decision->count > model->node_count;
+    bool reaches_all = model->network.connected && has_link(model, decision->source) &&
+                       (!computes || model->devices[decision->source].speed > 0);
+    view->width_allowed_anywhere = !reaches_all ? 0 : computes ? 1 : model->fewest_cores;
+}
+
+ALWAYS_INLINE void show(View *view, const Task *task) {
+    if (task->lane != view->located_lane)
+        locate(view, task);
+    view->has_forecasts = view->has_allowed = false;
+    view->decision.task = task;
+    view->decision.all_allowed = task->cores <= view->width_allowed_anywhere &&
+                                 task->memory <= view->model->least_memory && !view->closed_nodes &&
+                                 !view->links_down;
+}
+
+static __attribute__((noinline)) bool any_allowed(const View *view) {
+    int first = view_has_open_node(view) ? 0 : view->model->node_count;
+    for (int i = view->decision.count - 1; i >= first; i--)
+        if (decision_allows(&view->decision, i))
+            return true;
+    return false;
 }
 
 const Decision *view_open(View *view, double now, const Task *task, const Task *batch,
@@ -74,13 +90,7 @@ const Decision *view_open(View *view, double now, const Task *task, const Task *
         foreseen_advance(view, now);
     if (view->is_late || now >= view->sampler.next_tick)
         reports_open(view, now, decision->source);
-    if (decision->all_allowed)
-        return decision;
-    int first = view_has_open_node(view) ? 0 : view->model->node_count;
-    for (int i = decision->count - 1; i >= first; i--)
-        if (decision_allows(decision, i))
-            return decision;
-    return NULL;
+    return decision->all_allowed || any_allowed(view) ? decision : NULL;
 }
 
 bool view_task_fits_somewhere(const View *view) {

@@ -19,7 +19,7 @@ struct NodeIndex {
 };
 
 /* The rankings that need only the ledger's counts. */
-static double count_rank(const Ledger *ledger, Ranking ranking, double speed, int cores) {
+ALWAYS_INLINE double count_rank(const Ledger *ledger, Ranking ranking, double speed, int cores) {
     bool free = ledger->cores_held + cores <= ledger->service.cores;
     if (ranking == RANK_WEIGHTED_HELD)
         return (ledger->held + 1) / (speed * ledger->service.cores);
@@ -40,7 +40,7 @@ ALWAYS_INLINE double rank_of(const Decision *decision, Ranking ranking, int cand
                       by_speed ? decision_speed(decision, candidate) : 0, decision->task->cores);
 }
 
-static int scan(const Decision *decision, Ranking ranking, Random *random) {
+ALWAYS_INLINE int scan_for(const Decision *decision, Ranking ranking, Random *random) {
     const double *ranks = decision->view->ranks;
     int count = decision->count, ties = 0, chosen = 0;
     if (ranking >= RANK_WAIT) {
@@ -66,6 +66,12 @@ static int scan(const Decision *decision, Ranking ranking, Random *random) {
         chosen += seen <= pick;
     }
     return chosen;
+}
+
+static int scan(const Decision *decision, Ranking ranking, Random *random) {
+    return ranking == RANK_HELD   ? scan_for(decision, RANK_HELD, random)
+           : ranking == RANK_BUSY ? scan_for(decision, RANK_BUSY, random)
+                                  : scan_for(decision, ranking, random);
 }
 
 static double fastest_class(const Model *model, int node) {

@@ -22,6 +22,8 @@ typedef struct {
 struct View {
     Decision decision;
     Origin origin;
+    int located_lane; /* whose origin that is, or -1 if it may have changed */
+    int width_allowed_anywhere;
     bool has_forecasts, has_allowed;
     Forecasts forecasts;
     bool *allowed;

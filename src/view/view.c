@@ -29,6 +29,7 @@ View *view_create(const Model *model, unsigned needs, uint64_t seed) {
     view->in_flight = ARENA_NEW(arena, int, model->node_count);
     view->lane_free = ARENA_NEW(arena, double, model->network.reserve ? model->lane_count : 1);
     view->top_factor = 1;
+    view->located_lane = -1;
     view->is_late = needs && (observe->refresh > 0 || observe->delay > 0 ||
                               (observe->device_scope && model->device_count > 1));
     view->is_plain = model->has_plain_nodes && !model->has_transfers && !(model->slot > 0) &&
