@@ -245,7 +245,7 @@ static bool tidy(const char *text, char plain[LONGEST_QUANTITY + 1]) {
 }
 
 bool quantity_parse(Quantity quantity, const char *text, double *value) {
-    char plain[LONGEST_QUANTITY + 1];
+    char plain[LONGEST_QUANTITY + 1] = "";
     if (!tidy(text, plain))
         return false;
     Span written = trimmed(plain, strlen(plain));

@@ -54,6 +54,7 @@ typedef enum {
 } FieldType;
 
 /* One key of a map, and where in a struct its value goes. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows are written in this order
 typedef struct {
     const char *key;
     FieldType type;
