@@ -19,6 +19,10 @@ typedef struct {
 /* The keys of a workload that belong to the trace reader. */
 extern const Names TRACE_KEYS;
 
+/* Those keys as --set options give them, for a trace that is read without a scenario. */
+Status trace_keys_from_options(const char *const *overrides, int count, Arena *arena,
+                               const Setting **workload, Error *error);
+
 typedef struct TraceFile TraceFile;
 
 /* Skipped records are reported through `control`. A trace with no usable record is refused. */
@@ -56,9 +60,10 @@ typedef struct {
     const Trace *trace;    /* with no source, lane or node until it is bound */
     const int32_t *server; /* [count] index into `servers`; gone once the trace is bound to nodes */
     Names servers;         /* as logged; "" where a record names none */
-    const double *ready;   /* [count] seconds from arrival until the request had been received */
-    const double *queued;  /* [count] seconds from then until it reached its server */
-    /* [count] seconds from being received to the end; negative if it did not complete */
+    const double
+        *ready; /* [count] seconds from arrival spent receiving the request and connecting */
+    const double *queued; /* [count] seconds after that in the balancer's queue */
+    /* [count] seconds from being ready to the end; negative if it did not complete */
     const double *response;
     bool arrival_is_end; /* the log's times are those at which requests ended */
 } TraceObservations;

@@ -106,9 +106,9 @@ TEST(haproxy_requests_have_a_class_and_a_server) {
     assert_string_equal(class_of(seen.trace, 1), "/a");
     assert_int_equal(seen.servers.count, 2);
     assert_string_equal(names_at(seen.servers, seen.server[1]), "s2");
-    assert_column(seen.ready, 0.002);
-    assert_column(seen.queued, 0.004);
-    assert_column(seen.response, 0.058);
+    assert_column(seen.ready, 0.003);
+    assert_column(seen.queued, 0.003);
+    assert_column(seen.response, 0.057);
     assert_true(trace_is_hindsight(file));
     assert_contains(trace_warnings(), "trace:4: skipped 1 row: no server answered");
     assert_contains(trace_warnings(), "trace:5: skipped 1 row: it is a TCP session");

@@ -81,8 +81,8 @@ static Status add_request(Reader *reader, Span line) {
     record_name(&record, ROLE_CLASS, path_class(span_take_until(&entry.rest, '"'), path));
     if (reader->observations) {
         /* Tr stops at the response headers, while the server is busy until the end. */
-        double ready = greater(timer[REQUEST], 0);
-        double queued = greater(timer[QUEUE], 0) + greater(timer[CONNECT], 0);
+        double ready = greater(timer[REQUEST], 0) + greater(timer[CONNECT], 0);
+        double queued = greater(timer[QUEUE], 0);
         record_set(&record, ROLE_READY, ready / 1000);
         record_set(&record, ROLE_QUEUED, queued / 1000);
         record_set(&record, ROLE_RESPONSE,

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "input/settings_layers.h"
+
 static const char *const MARKS[] = {"auto", "point", "comma", NULL};
 static const char *const ORDERS[] = {"auto", "day-first", "month-first", NULL};
 
@@ -114,4 +116,16 @@ Status trace_options_read(const Setting *workload, Arena *arena, TraceOptions *o
     for (int i = 0; i < keys.columns->count; i++)
         TRY(read_entry(keys.columns->items[i], options->layout, error));
     return STATUS_OK;
+}
+
+Status trace_keys_from_options(const char *const *overrides, int count, Arena *arena,
+                               const Setting **workload, Error *error) {
+    static const char *const ROOT_KEYS[] = {"workload"};
+    Setting root = {.kind = SETTING_MAP, .path = "", .file = "--set"};
+    for (int i = 0; i < count; i++)
+        TRY(layer_override(&root, overrides[i], 1, arena, error));
+    layers_finish(&root);
+    TRY(setting_check_keys(&root, NAMES_OF(ROOT_KEYS), error));
+    *workload = setting_find(&root, "workload");
+    return setting_check_keys(*workload, TRACE_KEYS, error);
 }
