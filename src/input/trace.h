@@ -65,6 +65,7 @@ typedef struct {
     const double *queued; /* [count] seconds after that in the balancer's queue */
     /* [count] seconds from being ready to the end; negative if it did not complete */
     const double *response;
+    int pool_count;      /* HAProxy's backends; 0 for other logs */
     bool arrival_is_end; /* the log's times are those at which requests ended */
 } TraceObservations;
 

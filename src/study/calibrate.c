@@ -71,7 +71,8 @@ static double busy_work_ratio(const TraceObservations *log, int node_count, Aren
 static json_t *with_pair(json_t *object, double observed, double simulated) {
     object = json_with_key(object, "observed", json_figure(observed));
     object = json_with_key(object, "simulated", json_figure(simulated));
-    return json_with_key(object, "change", json_figure(simulated / observed - 1));
+    double change = simulated / observed - 1;
+    return json_with_key(object, "change", json_figure(fabs(change) < 1e-8 ? 0 : change));
 }
 
 static json_t *with_means(json_t *object, Sums sums) {

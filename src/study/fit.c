@@ -132,6 +132,11 @@ static void warn_of_doubts(const Fit *fit, const FitOptions *options, const Evid
     if (fit->requests < fit->log.trace->count)
         control_warn(control, "left out %" PRId64 " requests that no server completed",
                      fit->log.trace->count - fit->requests);
+    if (fit->log.pool_count > 1)
+        control_warn(control,
+                     "the log's %d backends are fitted as one pool; if their servers cannot "
+                     "stand in for each other, keep only one backend's lines",
+                     fit->log.pool_count);
     if (thin > 0 && !fit->work_is_logged && fit->server_count > 1)
         control_warn(control, "%d of the servers have under %d requests, so their speeds are rough",
                      thin, FEW_REQUESTS);
@@ -161,7 +166,7 @@ Status fit_log(const TraceFile *file, const FitOptions *options, const Control *
     LogClock clock = find_clock(&fit->log);
     if (clock.whole_seconds)
         control_warn(control, "the log's times are whole seconds, so its overlaps are a guess; "
-                              "docs/calibration.md shows how to log milliseconds");
+                              "add $msec to nginx's log_format");
     Evidence evidence = {0};
     if (!gather_servers(fit, clock) || !fit_disciplines(fit, options, &evidence) ||
         !fit_speeds(fit))

@@ -64,7 +64,7 @@ Status write_starter(const TraceRequest *trace, FILE *stream, Error *error) {
             "# Describe your machines here, then run `skedge compare` on this file.\n"
             "%s\nworkload:\n  load: 0.8 # of the nodes' capacity; it %s\n",
             NODES,
-            trace ? "scales the trace's work, so remove it to replay that as it is"
+            trace ? "scales the work, so remove it to replay the trace as is"
                   : "sets the arrival rate");
     if (trace)
         TRY(write_trace_keys(trace, stream, error));

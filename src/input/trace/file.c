@@ -12,6 +12,7 @@ void trace_free(TraceFile *file) {
         return;
     store_free(&file->store);
     dictionary_free(&file->classes);
+    dictionary_free(&file->backends);
     machines_free(&file->sources);
     machines_free(&file->nodes);
     arena_free(&file->arena);
@@ -35,6 +36,7 @@ TraceObservations trace_observations(const TraceFile *file) {
         .ready = column[ROLE_READY],
         .queued = column[ROLE_QUEUED],
         .response = column[ROLE_RESPONSE],
+        .pool_count = file->backends.count,
         .arrival_is_end = file->arrival_is_end,
     };
 }

@@ -43,7 +43,7 @@ struct TraceFile {
     Store store;
     RoleSet roles; /* that the file has, or that were worked out */
     bool size_is_duration;
-    Dictionary classes;
+    Dictionary classes, backends;
     Machines sources, nodes;
     double shortest_deadline;
     Place shortest_deadline_place;

@@ -4,7 +4,7 @@
 enum { REQUEST, QUEUE, CONNECT, RESPONSE, TOTAL, HTTP_TIMERS, TCP_TIMERS = 3 };
 
 typedef struct {
-    Span accepted, server;
+    Span accepted, backend, server;
     Span rest;                 /* what follows the timers */
     double timer[HTTP_TIMERS]; /* milliseconds, or -1 */
     int timer_count;
@@ -27,7 +27,7 @@ static bool read_entry(Span line, Entry *entry) {
         return false;
     span_take_word(&line);
     entry->server = span_take_word(&line);
-    span_take_until(&entry->server, '/');
+    entry->backend = span_take_until(&entry->server, '/');
     Span timers = span_take_word(&line);
     entry->rest = line;
     entry->timer_count = 0;
@@ -80,6 +80,8 @@ static Status add_request(Reader *reader, Span line) {
     span_take_until(&entry.rest, '"'); /* HAProxy escapes any quote in a captured header */
     record_name(&record, ROLE_CLASS, path_class(span_take_until(&entry.rest, '"'), path));
     if (reader->observations) {
+        if (dictionary_add(&file->backends, entry.backend) < 0)
+            return error_memory(reader->error);
         /* Tr stops at the response headers, while the server is busy until the end. */
         double ready = greater(timer[REQUEST], 0) + greater(timer[CONNECT], 0);
         double queued = greater(timer[QUEUE], 0);

@@ -4,7 +4,7 @@
 #include "base/number.h"
 
 typedef struct {
-    Span time, request, request_time, request_length, upstream;
+    Span time, request, request_time, request_length, upstream, msec;
 } Entry;
 
 /* A word, or what is within quotes or brackets. `key` is what stood before any '='. */
@@ -63,7 +63,9 @@ static void read_extras(Span rest, Entry *entry) {
     Span previous = EMPTY_SPAN, unnamed_time = EMPTY_SPAN, key;
     for (char opening; !span_is_empty(rest);) {
         Span field = take_field(&rest, &key, &opening);
-        if (span_is(key, "unix")) {
+        if (span_length(field) == 14 && count_digits(field) == 10 && field.at[10] == '.') {
+            entry->msec = field;
+        } else if (span_is(key, "unix")) {
             entry->upstream = (Span){key.at, field.end};
         } else if (span_is(key, "rt") || span_is(key, "request_time")) {
             entry->request_time = field;
@@ -90,7 +92,7 @@ static void read_extras(Span rest, Entry *entry) {
 }
 
 static bool read_entry(Span line, Entry *entry) {
-    *entry = (Entry){EMPTY_SPAN, EMPTY_SPAN, EMPTY_SPAN, EMPTY_SPAN, EMPTY_SPAN};
+    *entry = (Entry){EMPTY_SPAN, EMPTY_SPAN, EMPTY_SPAN, EMPTY_SPAN, EMPTY_SPAN, EMPTY_SPAN};
     do {
         span_take_until(&line, '[');
         entry->time = span_take_until(&line, ']');
@@ -136,6 +138,11 @@ static Status add_request(Reader *reader, Span line) {
     if (read_time(entry.time, 1, &reader->notation, &reader->file->clock,
                   &record.value[ROLE_ARRIVAL]) != SPELLING_OK)
         return reader_reject_value(reader, ROLE_ARRIVAL, entry.time, SPELLING_BAD);
+    double exact; /* a fit needs the overlaps that whole seconds hide */
+    if (reader->observations &&
+        read_time(entry.msec, 1, &reader->notation, &reader->file->clock, &exact) == SPELLING_OK &&
+        floor(exact) == record.value[ROLE_ARRIVAL])
+        record.value[ROLE_ARRIVAL] = exact;
     if (!read_number(entry.request_time, &record.value[ROLE_DURATION]))
         return reader_reject(reader, "the line has no $request_time");
     record_set(&record, ROLE_RESPONSE, record.value[ROLE_DURATION]);
