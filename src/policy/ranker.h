@@ -1,0 +1,19 @@
+/* The ranker: one small network prices each candidate, and the cheapest wins.
+ *
+ *     score = (finish - run) exp(a) + run exp(b) + expense
+ *
+ * The network gives a and b. With both 0 this is earliest-finish; b carries what the task's work
+ * will cost the tasks that come after it. */
+#pragma once
+
+#include "policy/ranker_features.h"
+
+enum { HEAD_DELAY, HEAD_RUN, HEADS, RANKER_HIDDEN = 12, RANKER_UNITS = HEADS + RANKER_HIDDEN };
+
+/* The parameters of its Tuning. */
+typedef struct {
+    float input[INPUT_COUNT][RANKER_UNITS]; /* straight to the heads, then to the hidden units */
+    float output[RANKER_HIDDEN][HEADS];
+} RankerWeights;
+
+extern const Policy RANKER;

@@ -1,0 +1,318 @@
+#include "policy/ranker_features.h"
+
+#include <math.h>
+
+#include "nn/activation.h"
+
+/* Keeps sums and products of times finite as floats. */
+#define LONGEST 1e12
+
+ALWAYS_INLINE float least(float a, float b) {
+    return a < b ? a : b;
+}
+
+ALWAYS_INLINE float most(float a, float b) {
+    return a > b ? a : b;
+}
+
+/* A time on a logarithmic scale: 0 at one mean run time, and -1.4 at none. */
+ALWAYS_INLINE float log_time(float time) {
+    return 0.4f * fast_log(1 + 32 * time) - 1.4f;
+}
+
+/* log(a / b), for ratios down to a thousandth. */
+ALWAYS_INLINE float log_ratio(float a, float b) {
+    return fast_log(1 + 1024 * least(a / b, 1e6f)) - 6.9324f;
+}
+
+static float in_units(double seconds, double per_unit) {
+    return (float)lesser(seconds * per_unit, LONGEST);
+}
+
+static float share_of_nodes(const Model *model, Discipline first, Discipline second) {
+    int count = 0;
+    for (int i = 0; i < model->node_count; i++)
+        count += model->nodes[i].discipline == first || model->nodes[i].discipline == second;
+    return (float)count / (float)model->node_count;
+}
+
+uint64_t ranker_inputs_used(const Model *model, const Setup *setup) {
+    const Observe *observe = &model->observe;
+    bool inexact = observe->work != WORK_EXACT, wide = false;
+    bool shares = share_of_nodes(model, DISCIPLINE_PS, DISCIPLINE_PER_SENDER) > 0;
+    bool sorts = share_of_nodes(model, DISCIPLINE_SJF, DISCIPLINE_EDF) > 0;
+    bool batches = model->workload.trace || model->slot > 0;
+    for (int i = 0; i < model->node_count; i++)
+        wide |= model->nodes[i].cores > 1;
+    for (int i = 0; i < model->workload.class_count; i++)
+        batches |= model->workload.classes[i].arrivals.process == ARRIVALS_BATCHES;
+    const bool lacks[INPUT_COUNT] = {
+        [INPUT_HELD] = !(inexact || shares || sorts || wide),
+        [INPUT_BACKLOG] = !(sorts || wide || model->has_transfers),
+        [INPUT_RUNNING_FOR] = !inexact,
+        [INPUT_TRANSFER] = !model->has_transfers,
+        [INPUT_INCOMING] = !model->has_transfers,
+        [INPUT_LOCAL] = model->candidate_count == model->node_count,
+        [INPUT_AWAY] = !model->network.next_hop,
+        [INPUT_DEADLINE_USED] = !model->workload.has_deadlines,
+        [INPUT_LATE] = !model->workload.has_deadlines,
+        [INPUT_EXPENSE] = !prices_count_expenses(&setup->prices, model),
+        [INPUT_CHANCE] = !(observe->refresh > 0 || observe->delay > 0 || observe->device_scope),
+        [INPUT_HOLD] = !setup->hold,
+        [INPUT_BATCH] = !batches,
+        /* A policy is not told of a held task that is dropped, and would lose count. */
+        [INPUT_HOLDING] = !setup->hold || model->workload.has_deadlines,
+        [INPUT_UNCERTAINTY] = !inexact,
+        [INPUT_SHARING] = !shares,
+        [INPUT_SORTING] = !sorts,
+        [INPUT_CROWD] = model->node_count <= MOST_RANKED,
+    };
+    uint64_t used = 0;
+    for (int i = 0; i < INPUT_COUNT; i++)
+        used |= (uint64_t)!lacks[i] << i;
+    return used;
+}
+
+void slate_begin(Slate *slate, const Model *model, const Setup *setup) {
+    const Observe *observe = &model->observe;
+    slate->used = ranker_inputs_used(model, setup);
+    slate->shared[INPUT_ONE] = 1;
+    slate->shared[INPUT_UNCERTAINTY] = observe->work == WORK_NOISY
+                                           ? (float)lesser(observe->work_error, 1)
+                                           : (float)(observe->work == WORK_ESTIMATED);
+    slate->shared[INPUT_SHARING] = share_of_nodes(model, DISCIPLINE_PS, DISCIPLINE_PER_SENDER);
+    slate->shared[INPUT_SORTING] = share_of_nodes(model, DISCIPLINE_SJF, DISCIPLINE_EDF);
+    if (model->node_count > MOST_RANKED)
+        slate->shared[INPUT_CROWD] = 1 - 16 / (float)model->node_count;
+}
+
+static void add_if_new(Slate *slate, int candidate) {
+    for (int i = 0; i < slate->count; i++)
+        if (slate->candidate[i] == candidate)
+            return;
+    slate->candidate[slate->count++] = candidate;
+}
+
+/* The best of each band of speeds, the greedy choice, and some at random, which show how busy the
+ * rest are and offer a long queue to a large task. */
+static void list_few(Slate *slate, const Decision *decision, Random *random) {
+    enum { BANDS = 8, DRAWS = 5 };
+    slate->count = decision_shortlist(decision, BANDS, slate->candidate);
+    add_if_new(slate, decision_least(decision, RANK_FINISH, random));
+    for (int i = 0; i < DRAWS; i++) {
+        int node = random_below(random, decision->model->node_count);
+        if (decision_allows(decision, node))
+            add_if_new(slate, node);
+    }
+}
+
+ALWAYS_INLINE void set_times(Slate *slate, int at, double wait, double run, double finish,
+                             double per_unit) {
+    slate->wait[at] = in_units(wait, per_unit);
+    slate->run[at] = in_units(run, per_unit);
+    slate->finish[at] = in_units(finish, per_unit);
+}
+
+VECTORIZED void slate_list(Slate *slate, const Decision *decision, Random *random) {
+    const Model *model = decision->model;
+    double per_unit = 1 / time_unit(model);
+    if (model->node_count > MOST_RANKED) {
+        list_few(slate, decision, random);
+        for (int i = 0; i < slate->count; i++) {
+            Forecast one = decision_forecast(decision, slate->candidate[i]);
+            set_times(slate, i, one.wait, one.run, one.finish, per_unit);
+        }
+    } else {
+        const Forecasts all = *decision_forecasts(decision);
+        int count = 0;
+        for (int i = 0; i < decision->count; i++)
+            if (decision->all_allowed || decision_allows(decision, i)) {
+                set_times(slate, count, all.wait[i], all.run[i], all.finish[i], per_unit);
+                slate->candidate[count++] = i;
+            }
+        slate->count = count;
+    }
+    for (int i = 0; i < slate->count; i++) {
+        int node = slate->candidate[i];
+        slate->cores[i] = node < model->node_count ? (float)model->nodes[node].cores : 1;
+    }
+    if (decision->batch_count > 0) {
+        int at = (int)(slate->arrivals++ % RECENT_TASKS);
+        slate->recent_size[at] = in_units(task_size(decision), 1);
+        slate->recent_arrival[at] = decision->now;
+    }
+}
+
+/* The task among the recent ones. Returns its place by size, from 0 to 1. */
+ALWAYS_INLINE float describe_task(Slate *slate, const Decision *decision, float size) {
+    const Model *model = decision->model;
+    const float tiny = 1e-9f;
+    float total = tiny, smaller = tiny / 2, squares = tiny * tiny;
+#pragma omp simd reduction(+ : total, smaller, squares)
+    for (int i = 0; i < RECENT_TASKS; i++) {
+        float other = slate->recent_size[i];
+        /* Sizes within a few percent count in part, so that equal ones are not told apart. */
+        float part = least(most(0.5f + (size - other) * (8 / (size + tiny)), 0), 1);
+        total += other;
+        smaller += part * other;
+        squares += other * other;
+    }
+    bool full = slate->arrivals >= RECENT_TASKS;
+    float seen = full ? RECENT_TASKS : (float)slate->arrivals;
+    double since = slate->recent_arrival[full ? slate->arrivals % RECENT_TASKS : 0];
+    float capacity = in_units((decision->now - since) * model->capacity / model->mean_speed,
+                              1 / time_unit(model));
+    float *shared = slate->shared, place = smaller / total;
+    shared[INPUT_SIZE] = log_time(size);
+    shared[INPUT_SIZE_PLACE] = 3 * place - 1;
+    shared[INPUT_RECENT_LOAD] = 4 * (total + 4) / (total + capacity + 9) - 1.8f;
+    shared[INPUT_RECENT_SPREAD] = 1 - 2 * least(total * total / (squares * seen + tiny), 1);
+    if (uses_input(slate->used, INPUT_BATCH))
+        shared[INPUT_BATCH] = 0.3f * fast_log(most((float)decision->batch_count, 1));
+    if (uses_input(slate->used, INPUT_HOLDING))
+        shared[INPUT_HOLDING] =
+            fast_log(1 + (float)(4 * slate->holding * model->mean_speed / model->capacity));
+    return place;
+}
+
+/* Each candidate beside the others. Only the first `real` are places to run. */
+ALWAYS_INLINE void compare_candidates(Slate *slate, int real, float size, float place) {
+    const float tiny = 1e-9f;
+    int padded = (slate->count + BLOCK - 1) / BLOCK * BLOCK;
+    float weight[MOST_LISTED], *restrict speed = slate->inputs[INPUT_SPEED];
+    const float *restrict wait = slate->wait, *restrict run = slate->run;
+    const float *restrict finish = slate->finish;
+    float capacity = tiny, idle = 0, mean_wait = 0, earliest = LONGEST, first = LONGEST;
+    for (int from = 0; from < padded; from += BLOCK)
+#pragma omp simd
+        for (int i = from; i < from + BLOCK; i++) {
+            float ratio = least((size + tiny) / (run[i] + tiny), 1e6f);
+            speed[i] = most(1.5f * log_ratio(ratio, 1), -3);
+            weight[i] = i < real ? ratio * slate->cores[i] : 0;
+            slate->inputs[INPUT_WAIT][i] = log_time(wait[i]);
+        }
+    float second = real > 1 ? LONGEST : wait[0];
+    for (int i = 0; i < real; i++) {
+        capacity += weight[i];
+        idle += weight[i] * (float)(wait[i] <= 0);
+        mean_wait += weight[i] * slate->inputs[INPUT_WAIT][i];
+        earliest = least(earliest, finish[i]);
+        second = least(second, most(first, wait[i]));
+        first = least(first, wait[i]);
+    }
+    slate->shared[INPUT_MEAN_WAIT] = mean_wait / capacity;
+    slate->shared[INPUT_IDLE_SHARE] = 3 * idle / capacity - 0.6f;
+    float log_first = log_time(first), log_second = log_time(second), per_capacity = 1 / capacity;
+
+    for (int from = 0; from < padded; from += BLOCK) {
+        float ahead[BLOCK] = {0}, covered[BLOCK] = {0}, per_run[BLOCK];
+        for (int k = 0; k < BLOCK; k++)
+            per_run[k] = 1 / (run[from + k] + tiny);
+        for (int j = 0; j < real; j++) {
+            float its_wait = wait[j], its_weight = weight[j];
+#pragma omp simd
+            for (int k = 0; k < BLOCK; k++) {
+                float lead = wait[from + k] - its_wait;
+                ahead[k] += lead > 0 ? its_weight : 0;
+                covered[k] += its_weight * least(most(1 + lead * per_run[k], 0), 1);
+            }
+        }
+#pragma omp simd
+        for (int k = 0; k < BLOCK; k++) {
+            int i = from + k;
+            float cover = most(covered[k] - weight[i], 0) * per_capacity;
+            float rank = (ahead[k] + weight[i] / 2) * per_capacity;
+            slate->inputs[INPUT_FINISH][i] = log_time(finish[i]);
+            slate->inputs[INPUT_IDLE][i] = wait[i] <= 0 ? 0.7f : -0.3f;
+            slate->inputs[INPUT_REGRET][i] = 1 - 2 * (earliest + tiny) / (finish[i] + tiny);
+            slate->inputs[INPUT_AHEAD][i] = 3 * ahead[k] * per_capacity - 1;
+            slate->inputs[INPUT_COVER][i] = 3 * cover - 1.5f;
+            slate->inputs[INPUT_SCARCITY][i] = 2 / (1 + 8 * cover) - 0.6f;
+            slate->inputs[INPUT_MISFIT][i] = 3 * fabsf(rank - place) - 1;
+            slate->inputs[INPUT_OTHERS_WAIT][i] = (wait[i] > first ? log_first : log_second) + 1;
+        }
+    }
+}
+
+/* An input that only some models have, before it is put on its scale. */
+ALWAYS_INLINE double raw_input(const Slate *slate, const Decision *decision, RankerInput input,
+                               int at) {
+    int candidate = slate->candidate[at];
+    switch (input) {
+    case INPUT_HELD:
+        return (float)decision_held(decision, candidate) / slate->cores[at];
+    case INPUT_BACKLOG:
+        return decision_backlog(decision, candidate);
+    case INPUT_RUNNING_FOR:
+        return decision_running_for(decision, candidate);
+    case INPUT_INCOMING:
+        return decision_incoming(decision, candidate);
+    default:
+        return decision->model->node_count > MOST_RANKED
+                   ? decision_forecast(decision, candidate).transfer
+                   : decision_forecasts(decision)->transfer[candidate];
+    }
+}
+
+/* Logarithmic, and 0 for none. */
+ALWAYS_INLINE void describe_amount(Slate *slate, const Decision *decision, RankerInput input,
+                                   int real, double scale, float gain) {
+    if (!uses_input(slate->used, input))
+        return;
+    float *row = slate->inputs[input];
+    for (int i = 0; i < real; i++)
+        row[i] = in_units(raw_input(slate, decision, input, i), scale);
+    row[real] = 0;
+    for (int from = 0; from < real; from += BLOCK)
+#pragma omp simd
+        for (int i = from; i < from + BLOCK; i++)
+            row[i] = gain * fast_log(1 + most(row[i], 0));
+}
+
+VECTORIZED void slate_describe(Slate *slate, const Decision *decision, const Setup *setup,
+                               Random *random) {
+    const Model *model = decision->model;
+    const Task *task = decision->task;
+    int count = slate->count, real = count - (slate->candidate[count - 1] == ANSWER_HOLD);
+    uint64_t used = slate->used;
+    double per_unit = 1 / time_unit(model);
+    float size = in_units(task_size(decision), 1);
+    compare_candidates(slate, real, size, describe_task(slate, decision, size));
+
+    describe_amount(slate, decision, INPUT_HELD, real, 1, 0.6f);
+    describe_amount(slate, decision, INPUT_BACKLOG, real, 2 * per_unit, 0.3f);
+    describe_amount(slate, decision, INPUT_RUNNING_FOR, real, 2 * per_unit, 0.5f);
+    describe_amount(slate, decision, INPUT_TRANSFER, real, per_unit / 2, 0.4f);
+    describe_amount(slate, decision, INPUT_INCOMING, real, per_unit, 0.3f);
+    for (int i = 0; uses_input(used, INPUT_LOCAL) && i < count; i++)
+        slate->inputs[INPUT_LOCAL][i] = slate->candidate[i] == model->node_count ? 2 : 0;
+    for (int i = 0; uses_input(used, INPUT_AWAY) && i < count; i++)
+        slate->inputs[INPUT_AWAY][i] = i < real && slate->candidate[i] != decision->home &&
+                                               slate->candidate[i] != model->node_count
+                                           ? 2
+                                           : 0;
+    if (uses_input(used, INPUT_LATE)) {
+        float left = in_units(greater(task->arrival + task->deadline - decision->now, 0), per_unit);
+        for (int i = 0; i < count; i++) {
+            float spent = slate->finish[i] / (left + 1e-9f);
+            slate->inputs[INPUT_DEADLINE_USED][i] = 2 * least(spent, 1.5f);
+            slate->inputs[INPUT_LATE][i] = spent > 1 ? 1 : 0;
+        }
+    }
+    if (uses_input(used, INPUT_EXPENSE)) {
+        float cheapest = LONGEST;
+        for (int i = 0; i < real; i++) {
+            slate->expense[i] =
+                in_units(priced_expense(&setup->prices, decision, slate->candidate[i]), per_unit);
+            cheapest = least(cheapest, slate->expense[i]);
+        }
+        slate->expense[real] = cheapest;
+        for (int i = 0; i < count; i++)
+            slate->inputs[INPUT_EXPENSE][i] =
+                3 - 3 * (cheapest + 1e-9f) / (slate->expense[i] + 1e-9f);
+    }
+    for (int i = 0; uses_input(used, INPUT_CHANCE) && i < count; i++)
+        slate->inputs[INPUT_CHANCE][i] = (float)(3 * random_uniform(random) - 1.5);
+    for (int i = 0; uses_input(used, INPUT_HOLD) && i < count; i++)
+        slate->inputs[INPUT_HOLD][i] = i == real ? 2 : 0;
+}

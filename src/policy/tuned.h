@@ -1,0 +1,44 @@
+/* What the ranker and the tuned rules have in common: a vector of parameters, for an optimiser to
+ * move, and what was settled before it began. */
+#pragma once
+
+#include "policy/policy.h"
+#include "policy/prices.h"
+#include "policy/size_table.h"
+
+typedef struct {
+    Prices prices;
+    SizeTable sizes; /* only for the rules that have bands */
+    bool hold;
+} Setup;
+
+/* The `data` of such a policy. */
+typedef struct {
+    const Setup *setup;
+    const float *parameters;
+} Tuning;
+
+/* Parameters count time in mean run times, so that they carry from one cluster to another. */
+static inline double time_unit(const Model *model) {
+    return model->mean_run_time > 0 ? model->mean_run_time : 1;
+}
+
+/* The task's run time on a core of mean speed, in that unit. */
+static inline double task_size(const Decision *decision) {
+    const Model *model = decision->model;
+    return decision->task->work /
+           (decision->task->cpu_share * model->mean_speed * time_unit(model));
+}
+
+/* The least of the scores that it is shown, ties broken at random. Starts as {0}. */
+typedef struct {
+    int index, ties;
+    double score;
+} Least;
+
+static inline void least_offer(Least *least, int index, double score, Random *random) {
+    if (!least->ties || score < least->score)
+        *least = (Least){index, 1, score};
+    else if (score == least->score && !random_below(random, ++least->ties))
+        least->index = index;
+}
