@@ -142,7 +142,7 @@ TEST(nginx_request_times_are_found_in_the_usual_log_formats) {
 }
 
 TEST(alibaba_batch_tasks_need_no_header) {
-    const char *files[] = {"M1,1,j_1,1,Running,5,0,100,0.2\n"
+    const char *files[] = {"M1,1,j_1,1,Unheard,5,0,100,0.2\n"
                            "M2,1,j_1,1,Terminated,0,9,100,0.2\n"
                            "M3,1,j_1,1,Terminated,20,50,250,\n",
                            "5,0,3,4,1,Waiting,,\n-7,9,3,5,1,Terminated,50,0.01\n"

@@ -21,6 +21,7 @@ TEST(a_table_reads_the_same_however_it_was_saved) {
         "class , work , arrival , note,\na, 1.2345e3, 5E-1, \"x,\"\"y\"\"\n\nz\",\nb, 3, 2,,\n",
         "# arrival work class\n0.5   1234.5 a\n# a comment\n2 3 b\n",
         "arrival (ms),work,class\n500,1234.5,a\narrival (ms),work,class\n2000,3,b\n",
+        "id,arrival,work,class\n1,0.5,1234.5,a\n2,2,3,b\nTotal,2.5,1237.5,\n",
         "arrival,work,class\n2,3,b\n500 ms,1234.5,a\n",
         "{\"arrival\": 0.5, \"work\": 1234.5, \"class\": \"\\u0061\", \"x\": [\"]\", {}]}\n"
         "{\"class\":\"b\",\"work\":\"3\",\"arrival\":2}\n",
@@ -100,6 +101,10 @@ TEST(what_is_ambiguous_is_refused_with_the_key_that_settles_it) {
     assert_column(trace_of(marks, "decimal: comma")->size, 1.234);
     assert_column(trace_of("arrival;work\n0;1,234\n", NULL)->size, 1.234);
     assert_contains(trace_refusal("arrival;work\n0;1.234\n0,5;2\n", NULL), "workload.decimal");
+    assert_contains(trace_refusal("arrival;work\n0;4.808\n", NULL), "workload.decimal");
+    assert_column(trace_of("arrival;work\n0.5;4.808\n", NULL)->size, 4.808);
+    assert_contains(trace_refusal("TIMESTAMP,ContextTokens,GeneratedTokens\n45246.76,1,1\n", NULL),
+                    "day numbers");
     assert_contains(trace_refusal("arrival,work\n1700000000000,1\n", NULL), "arrival_ms");
 }
 

@@ -38,7 +38,7 @@ struct TraceFile {
     const char *format, *kind;
     bool strict;      /* a bad record is an error; otherwise it is skipped */
     bool is_task_log; /* written by `run --tasks` */
-    bool arrival_is_end;
+    bool arrival_is_end, has_dates;
     TraceClock clock;
     Store store;
     RoleSet roles; /* that the file has, or that were worked out */

@@ -43,6 +43,13 @@ static void settle_origin(TraceFile *file) {
     file->clock.origin = origin;
 }
 
+/* A spreadsheet may save a date as its days since 1900: here those from 1970 to 2100. */
+static bool has_day_numbers(const TraceFile *file) {
+    const double *arrival = file->store.column[ROLE_ARRIVAL];
+    return file->has_dates && file->clock.origin == 0 && arrival[0] >= 25569 &&
+           arrival[file->store.count - 1] < 73051;
+}
+
 Status reader_finish(Reader *reader) {
     TraceFile *file = reader->file;
     Store *store = &file->store;
@@ -54,6 +61,10 @@ Status reader_finish(Reader *reader) {
         !store_finish(store, kept))
         return error_memory(reader->error);
     settle_origin(file);
+    if (has_day_numbers(file))
+        return error_at(reader->error, reader->place.file, 0,
+                        "its dates have become a spreadsheet's day numbers; "
+                        "format the column as a date and time, and save it again");
     for (int i = 0; i < file->classes.count; i++)
         class_name[i] = file->classes.entries[i].name;
     file->trace = (Trace){

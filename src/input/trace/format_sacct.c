@@ -184,6 +184,7 @@ static Status read_sacct(Reader *reader) {
         return reader_error(reader, "no column says how long jobs ran; run sacct with "
                                     "--format=JobID,User,Submit,Start,End,NCPUS,Timelimit");
     TRY(reader_begin(reader, "sacct", "sacct"));
+    reader->file->has_dates = true;
     if (columns->cell[SACCT_SUBMIT] < 0 && columns->cell[SACCT_START] < 0 &&
         columns->cell[SACCT_END] < 0)
         control_warn(reader->control, "%s: it has no Submit column, so every job arrives at 0",

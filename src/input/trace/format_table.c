@@ -82,14 +82,13 @@ static Status match_row(Reader *reader, Shape *shape) {
     shape->width = shape->full_width = options->header ? options->header_count : row->count;
     while (shape->width > 0 && span_is_empty(names[shape->width - 1]))
         shape->width--;
-    shape->first_line = reader->place.line;
-    shape->header_line = 0;
+
     TRY(mapping_find(reader, names, shape->width, &shape->mapping));
     if (!shape->mapping.layout)
         return options->header ? STATUS_OK : find_by_content(reader, shape);
     if (has_values(reader, &shape->mapping))
         return STATUS_OK;
-    shape->header_line = shape->first_line;
+    shape->header_line = reader->place.line;
     if (row->count < shape->width) /* a title */
         shape->mapping.layout = NULL;
     return STATUS_OK;
@@ -98,11 +97,15 @@ static Status match_row(Reader *reader, Shape *shape) {
 /* A header with no size in it is taken only if no later line is a better one. */
 static Status find_shape(Reader *reader, Lines sample, Shape *shape) {
     *shape = (Shape){0};
-    for (int i = 0; i < SAMPLE_LINES; i++) {
+    long run_line = 0; /* where rows began to be this wide */
+    for (int i = 0, width = 0; i < SAMPLE_LINES; i++) {
         Shape tried = {0};
         if (!sample_row(reader, &sample, &tried.separator))
             break;
+        run_line = reader->table.count == width ? run_line : reader->place.line;
+        width = reader->table.count;
         TRY(match_row(reader, &tried));
+        tried.first_line = tried.header_line ? tried.header_line : run_line;
         if (tried.mapping.layout && (!shape->mapping.layout || tried.mapping.count > 1))
             *shape = tried;
         if (shape->mapping.count > 1 && shape->mapping.layout)
@@ -148,8 +151,7 @@ static void learn_notation(Reader *reader, const Shape *shape) {
         if (row->count >= shape->width)
             mapping_learn(reader, &shape->mapping, row->cells);
     /* Semicolons are what a spreadsheet writes where the comma is the decimal mark. */
-    Span text = {reader->lines.at, sample.at};
-    if (shape->separator == ';' && !reader->notation.seen_marks && !span_find(text, '.'))
+    if (shape->separator == ';' && !reader->notation.seen_marks)
         reader->notation.seen_marks = 1u << MARK_COMMA;
 }
 
@@ -172,6 +174,17 @@ static bool repeats_header(const Table *row, const Shape *shape, const Dictionar
         if (dictionary_find(header, text) < 0)
             return false;
     }
+    return true;
+}
+
+static bool is_total(const Table *row, const Mapping *mapping) {
+    Span first = row->cells[0];
+    if (span_length(first) < 3 || is_digit(*first.at) ||
+        !(span_is(first, "total") || span_is(first, "totals") || span_is(first, "sum")))
+        return false;
+    for (int i = 0; i < mapping->count; i++)
+        if (mapping->cells[i].cell == 0 && mapping->cells[i].role == ROLE_CLASS)
+            return false;
     return true;
 }
 
@@ -208,6 +221,8 @@ static Status read_rows(Reader *reader, const Shape *shape, Dictionary *header) 
         reader->place.line = row->line;
         if (row->count < shape->width || has_extra_cells(row, shape))
             TRY(add_misshapen(reader, shape));
+        else if (is_total(row, &shape->mapping))
+            TRY(reader_skip(reader, "it is a row of totals"));
         else if (!repeats_header(row, shape, header))
             TRY(mapping_add_row(reader, &shape->mapping, row->cells, NULL));
     }

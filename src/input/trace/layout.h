@@ -15,6 +15,7 @@ struct Layout {
     const Syntax *syntax; /* of a format that is not a table, and has none of what follows */
     LayoutColumn column[ROLE_COUNT];
     const char *usable_status;
+    bool has_dates;
     bool start_is_positive; /* 0 or less stands for a time before the trace began */
     /* For a data set that comes without a header: its columns, and the statuses it uses. Each list
      * has a comma after every name. */

@@ -17,7 +17,8 @@ const Layout LAYOUTS[] = {
     {"azure-llm", "Azure LLM inference requests", "azure_llm",
      .column = {COLUMN(ARRIVAL, "TIMESTAMP"),
                 COLUMN(INPUT_TOKENS, "ContextTokens"),
-                COLUMN(OUTPUT_TOKENS, "GeneratedTokens")}},
+                COLUMN(OUTPUT_TOKENS, "GeneratedTokens")},
+     .has_dates = true},
 
     {"azure-functions", "Azure Functions invocations, 2021", "azure_functions",
      .column = {COLUMN(FINISH, "end_timestamp"),
@@ -58,7 +59,7 @@ const Layout LAYOUTS[] = {
                 COLUMN(STATUS, "predict_status"),
                 COLUMN(CLASS, "checkpoint_model_version_id", OPTIONAL),
                 COLUMN(HINT, "num_images_per_prompt", OPTIONAL)},
-     .usable_status = "SUCCEED"},
+     .usable_status = "SUCCEED", .has_dates = true},
 
     {"mooncake", "Mooncake LLM requests", "mooncake",
      .column = {COLUMN(ARRIVAL, "timestamp", .unit = 0.001),

@@ -10,6 +10,7 @@ Status mapping_begin(Reader *reader, const Mapping *mapping) {
     TraceFile *file = reader->file;
     bool mapped = mapping->layout == &LAYOUTS[0] && !mapping->strict;
     file->strict = mapping->strict;
+    file->has_dates = mapping->layout->has_dates;
     file->is_task_log = mapping->is_task_log;
     /* An empty column still says that its tasks have no deadline, no data and so on. */
     if (mapping->strict)
