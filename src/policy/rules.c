@@ -52,8 +52,27 @@ static int choose_least_wait(PolicyRun *run, const Decision *decision) {
     return decision_least(decision, RANK_WAIT, &run->random);
 }
 
+/* A task that would miss its deadline everywhere ends at the same time everywhere. It then goes
+ * where it would start last, and so take the least service from tasks that can still complete. */
 static int choose_earliest_finish(PolicyRun *run, const Decision *decision) {
-    return decision_least(decision, RANK_FINISH, &run->random);
+    enum { MOST_TRIED = 33 };
+    int chosen = decision_least(decision, RANK_FINISH, &run->random);
+    double deadline = decision->task->deadline;
+    if (isinf(deadline))
+        return chosen;
+    Forecast forecast = decision_forecast(decision, chosen);
+    if (decision->now - decision->task->arrival + forecast.finish <= deadline * (1 + 1e-9))
+        return chosen;
+    for (int i = 0; i < decision->count && i < MOST_TRIED; i++) {
+        int candidate =
+            decision->count > MOST_TRIED ? random_below(&run->random, decision->count) : i;
+        Forecast other = decision_forecast(decision, candidate);
+        if (other.wait > forecast.wait && isfinite(other.wait)) {
+            chosen = candidate;
+            forecast = other;
+        }
+    }
+    return chosen;
 }
 
 static Status begin_local(PolicyRun *run, const Model *model, Error *error) {

@@ -64,6 +64,7 @@ ALWAYS_INLINE void show(View *view, const Task *task) {
     if (task->lane != view->located_lane)
         locate(view, task);
     view->has_forecasts = view->has_allowed = false;
+    view->showing++;
     view->decision.task = task;
     view->decision.all_allowed = task->cores <= view->width_allowed_anywhere &&
                                  task->memory <= view->model->least_memory && !view->closed_nodes &&

@@ -49,8 +49,15 @@ static Forecast forecast_over_network(View *view, int candidate, double due) {
     Route route = route_out(model, &view->origin, candidate);
     double transfer = 0;
     Hop hop;
-    while (!hop_computes((hop = route_next(model, task, &route)).kind))
-        transfer = after_transfer(view, &hop, due, transfer);
+    /* Routes from one place share their beginnings, so each leg is worked out once per task. */
+    bool upload_varies = !model->network.next_hop && model->network.radio.bandwidth > 0;
+    while (!hop_computes((hop = route_next(model, task, &route)).kind)) {
+        bool is_common = hop.kind == HOP_UPLOAD && (!upload_varies || route.at == NO_NODE);
+        Leg *leg = &view->legs[is_common ? model->node_count : route.at];
+        if (leg->showing != view->showing)
+            *leg = (Leg){view->showing, after_transfer(view, &hop, due, transfer)};
+        transfer = leg->reached;
+    }
     Forecast forecast = computed(view, &hop, due, transfer);
     if (route_has_result(model, task, candidate)) {
         route = route_back(model, &view->origin, candidate);
@@ -72,6 +79,10 @@ ALWAYS_INLINE Forecast forecast_of(const Decision *decision, int candidate, doub
 }
 
 Forecast decision_forecast(const Decision *decision, int candidate) {
+    const Forecasts *all = &decision->view->forecasts;
+    if (decision->view->has_forecasts)
+        return (Forecast){all->wait[candidate], all->run[candidate], all->transfer[candidate],
+                          all->finish[candidate]};
     return forecast_of(decision, candidate, task_due(decision->model, decision->task));
 }
 

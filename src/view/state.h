@@ -19,6 +19,12 @@ typedef struct {
     float *station_use;
 } Sampler;
 
+/* Seconds until the task in hand would reach a node, if `showing` is the view's. */
+typedef struct {
+    uint64_t showing;
+    double reached;
+} Leg;
+
 struct View {
     Decision decision;
     Origin origin;
@@ -26,6 +32,8 @@ struct View {
     int width_allowed_anywhere;
     bool has_forecasts, has_allowed;
     Forecasts forecasts;
+    uint64_t showing; /* counts the tasks shown */
+    Leg *legs;        /* [nodes + 1] the last is the end of the upload */
     bool *allowed;
     double *ranks; /* [candidates] scratch */
     Locator *locate;

@@ -25,6 +25,7 @@ View *view_create(const Model *model, unsigned needs, uint64_t seed) {
     view->forecasts = (Forecasts){ARENA_NEW(arena, double, count), ARENA_NEW(arena, double, count),
                                   ARENA_NEW(arena, double, count), ARENA_NEW(arena, double, count)};
     view->allowed = ARENA_NEW(arena, bool, count);
+    view->legs = ARENA_NEW(arena, Leg, model->node_count + 1);
     view->ranks = ARENA_NEW(arena, double, count);
     view->in_flight = ARENA_NEW(arena, int, model->node_count);
     view->lane_free = ARENA_NEW(arena, double, model->network.reserve ? model->lane_count : 1);

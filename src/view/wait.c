@@ -177,6 +177,12 @@ double shared_finish(Ledgers *ledgers, int station, const Claim *claim, double a
                           : NULL;
     double clock = ledger_clock(ledger, ledgers->now);
     double ahead = own ? own->waiting + (own->cores ? greater(own->end - clock, 0) : 0) : 0;
+    int sharers = ledger->busy_cores + ledger->pending_flows + (own ? 0 : claim->cores);
+    if (model->slot > 0 && ledger->service.discipline == DISCIPLINE_PER_SENDER) {
+        /* Slots lose what a sender leaves of its share, so count on no sender making room. */
+        double rate = ledger->factor * station_share(model, station, cores, sharers);
+        return greater(after, ahead / rate) + claim->seconds / rate;
+    }
     /* The service that one flow gets until the claim ends, and the part of it that is slowed. */
     double level = greater(ahead, after * ledger->rate) + claim->seconds, slowed = level;
     bool batches = station < model->node_count && model->nodes[station].throughput_count;
@@ -189,9 +195,6 @@ double shared_finish(Ledgers *ledgers, int station, const Claim *claim, double a
     double idle = level - ahead - claim->seconds;
     double work = work_up_to(ledgers, station, clock, slowed) +
                   greater(slowed - ahead - idle, 0) * claim->cores;
-    int sharers = ledger->busy_cores + ledger->pending_flows + (own ? 0 : claim->cores);
     double seconds = work / capacity_at(ledgers, station, sharers) + level - slowed;
-    /* Each task ahead in the flow loses, on average, half of its last slot. */
-    double lost = own ? own->count * model->slot / 2 : 0;
-    return greater(after + alone / ledger->factor, seconds / ledger->factor + lost);
+    return greater(after + alone / ledger->factor, seconds / ledger->factor);
 }
