@@ -14,7 +14,8 @@ static const char XDMOD_HEADER[] =
 typedef struct {
     SacctColumns columns;
     char separator;
-    long lines_before; /* the first row */
+ bool as_printed; /* by sacct, and not saved again with quotes or another separator */
+ long lines_before; /* the first row */
     char *joined;      /* [MAX_LINE] a row that is spread over several lines */
 } Sacct;
 
@@ -46,7 +47,8 @@ static bool find_columns(Reader *reader, Lines sample, Sacct *sacct) {
     for (int i = 0; i < SAMPLE_LINES && lines_next_filled(&sample, &line); i++) {
         sacct->separator = span_find(line, '|') ? '|' : table_separator(line);
         Lines alone = {.at = line.at, .end = line.end, .ended = true, .error = reader->error};
-        if (sacct->separator == '|' ? !table_split(row, line, '|')
+        sacct->as_printed = sacct->separator == '|' && *line.at != '"';
+ if (sacct->as_printed ? !table_split(row, line, '|')
                                     : !table_next(row, &alone, sacct->separator))
             continue;
         sacct->lines_before = sample.number;
@@ -153,10 +155,8 @@ static Status read_bars(Reader *reader, Sacct *sacct) {
     return reader->lines.status;
 }
 
-static bool next_sample_row(Table *row, Lines *sample, char separator) {
-    Span line;
-    return separator == '|' ? lines_next(sample, &line) && table_split(row, line, '|')
-                            : table_next(row, sample, separator);
+static bool next_sample_row(Table *row, Lines *sample, const Sacct *sacct) { Span line; return sacct->as_printed ? lines_next(sample, &line) && table_split(row, line, '|')
+                            : table_next(row, sample, sacct->separator);
 }
 
 /* SLURM_TIME_FORMAT, or a spreadsheet, may have put the day or the month first. */
@@ -164,7 +164,7 @@ static void learn_dates(Reader *reader, const Sacct *sacct) {
     Lines sample = lines_sample(&reader->lines);
     Table *row = &reader->table;
     Moment moment;
-    for (int i = 0; i < LEARNING_ROWS && next_sample_row(row, &sample, sacct->separator); i++)
+    for (int i = 0; i < LEARNING_ROWS && next_sample_row(row, &sample, sacct); i++)
         for (int cell = 0; cell < row->count && row->count == sacct->columns.count; cell++)
             if (sacct->columns.shape[cell] == SHAPE_TIME)
                 read_date(row->cells[cell], &reader->notation, &moment);
@@ -192,7 +192,7 @@ static Status read_sacct(Reader *reader) {
     for (Span line; reader->lines.number < sacct.lines_before && lines_next(&reader->lines, &line);)
         continue;
     learn_dates(reader, &sacct);
-    if (sacct.separator == '|') {
+    if (sacct.as_printed) {
         Status status = read_bars(reader, &sacct);
         free(sacct.joined);
         return status;
