@@ -6,22 +6,33 @@
 
 typedef struct NameEntry {
     const char *name; /* NULL if the entry is free */
+    size_t length;
     uint32_t hash;
     int number;
 } NameEntry;
 
-/* FNV-1a, with the well-mixed high half folded in. */
-static uint32_t hash_of(const char *name) {
-    uint64_t hash = 0xcbf29ce484222325;
-    for (; *name; name++)
-        hash = (hash ^ (unsigned char)*name) * 0x100000001b3;
-    return (uint32_t)(hash ^ hash >> 32);
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    unsigned __int128 product = (unsigned __int128)(hash ^ word) * 0x9e3779b97f4a7c15u;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static NameEntry *place_of(const NameIndex *index, const char *name, uint32_t hash) {
-    for (size_t at = hash;; at++) {
+/* Eight bytes at a time, since a trace has names in every row. */
+static uint32_t hash_of(const char *name, size_t length) {
+    uint64_t hash = length, word;
+    for (; length >= 8; name += 8, length -= 8) {
+        memcpy(&word, name, 8);
+        hash = mix(hash, word);
+    }
+    for (word = 0; length > 0; length--)
+        word = word << 8 | (unsigned char)*name++;
+    return (uint32_t)mix(hash, word);
+}
+
+static NameEntry *place_of(const NameIndex *index, NameEntry wanted) {
+    for (size_t at = wanted.hash;; at++) {
         NameEntry *entry = &index->entries[at & (index->capacity - 1)];
-        if (!entry->name || (entry->hash == hash && strcmp(entry->name, name) == 0))
+        if (!entry->name || (entry->hash == wanted.hash && entry->length == wanted.length &&
+                             memcmp(entry->name, wanted.name, wanted.length) == 0))
             return entry;
     }
 }
@@ -35,29 +46,37 @@ static bool grow(NameIndex *index) {
         return false;
     for (size_t i = 0; i < index->capacity; i++)
         if (index->entries[i].name)
-            *place_of(&larger, index->entries[i].name, index->entries[i].hash) = index->entries[i];
+            *place_of(&larger, index->entries[i]) = index->entries[i];
     free(index->entries);
     *index = larger;
     return true;
 }
 
-int name_index_find(const NameIndex *index, const char *name) {
+int name_index_find_part(const NameIndex *index, const char *name, size_t length) {
     if (index->count == 0)
         return -1;
-    const NameEntry *entry = place_of(index, name, hash_of(name));
+    const NameEntry *entry = place_of(index, (NameEntry){name, length, hash_of(name, length), 0});
     return entry->name ? entry->number : -1;
 }
 
-int name_index_add(NameIndex *index, const char *name, int number) {
+int name_index_find(const NameIndex *index, const char *name) {
+    return name_index_find_part(index, name, strlen(name));
+}
+
+int name_index_add_part(NameIndex *index, const char *name, size_t length, int number) {
     if (2 * index->count >= index->capacity && !grow(index))
         return -1;
-    uint32_t hash = hash_of(name);
-    NameEntry *entry = place_of(index, name, hash);
+    NameEntry wanted = {name, length, hash_of(name, length), number};
+    NameEntry *entry = place_of(index, wanted);
     if (!entry->name) {
-        *entry = (NameEntry){name, hash, number};
+        *entry = wanted;
         index->count++;
     }
     return entry->number;
+}
+
+int name_index_add(NameIndex *index, const char *name, int number) {
+    return name_index_add_part(index, name, strlen(name), number);
 }
 
 void name_index_free(NameIndex *index) {

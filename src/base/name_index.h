@@ -17,4 +17,8 @@ int name_index_find(const NameIndex *index, const char *name);
  * runs out. */
 int name_index_add(NameIndex *index, const char *name, int number);
 
+/* The same two, for the first `length` bytes of `name`. */
+int name_index_find_part(const NameIndex *index, const char *name, size_t length);
+int name_index_add_part(NameIndex *index, const char *name, size_t length, int number);
+
 void name_index_free(NameIndex *index);

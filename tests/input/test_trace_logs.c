@@ -71,7 +71,7 @@ TEST(sacct_is_read_with_listed_columns_a_last_bar_or_as_csv) {
         {"7|2023-11-14T22:13:20|90|\n", "columns: jobid,submit,elapsedraw"},
         {"JobID|Submit|Elapsed|\n7|2023-11-14T22:13:20|01:30|\n", NULL},
         {"\"Submit\"|\"Elapsed\"\n\"1700000000\"|\"01:30\"\n", NULL},
-{"JobID,JobName,Submit,Elapsed\n7,\"a,b\",2023-11-14 22:13:20,00:01:30\n", NULL},
+        {"JobID,JobName,Submit,Elapsed\n7,\"a,b\",2023-11-14 22:13:20,00:01:30\n", NULL},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         const Trace *trace = trace_of(cases[i][0], cases[i][1]);

@@ -1,9 +1,8 @@
 /* Numbers the distinct names in a file, in order of first appearance. */
 #pragma once
 
-#include <stdint.h>
-
 #include "base/memory.h"
+#include "base/name_index.h"
 #include "base/text.h"
 #include "input/span.h"
 
@@ -17,8 +16,7 @@ typedef struct {
     DictionaryEntry *entries; /* [count] */
     int count;
     size_t capacity;
-    int32_t *slots; /* [slot_count] an entry's number plus one, or 0 */
-    size_t slot_count;
+    NameIndex index;
     Arena arena;
 } Dictionary;
 

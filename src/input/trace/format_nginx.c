@@ -20,8 +20,6 @@ static Span take_field(Span *rest, Span *key, char *opening) {
         rest->at = c + 1;
     }
     *opening = span_take(rest, '"') ? '"' : span_take(rest, '[') ? '[' : ' ';
-    if (*opening == '[' && (span_is_empty(*rest) || !span_find(*rest, ']')))
-        return span_take_word(rest);
     Span field = span_take_until(rest, *opening == '[' ? ']' : *opening);
     /* Under escape=json, a quote within a value has a backslash before it. */
     while (*opening == '"' && field.end > field.at && field.end[-1] == '\\' && rest->at < rest->end)

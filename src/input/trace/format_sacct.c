@@ -14,8 +14,8 @@ static const char XDMOD_HEADER[] =
 typedef struct {
     SacctColumns columns;
     char separator;
- bool as_printed; /* by sacct, and not saved again with quotes or another separator */
- long lines_before; /* the first row */
+    bool as_printed;   /* by sacct, and not saved again with quotes or another separator */
+    long lines_before; /* the first row */
     char *joined;      /* [MAX_LINE] a row that is spread over several lines */
 } Sacct;
 
@@ -48,8 +48,8 @@ static bool find_columns(Reader *reader, Lines sample, Sacct *sacct) {
         sacct->separator = span_find(line, '|') ? '|' : table_separator(line);
         Lines alone = {.at = line.at, .end = line.end, .ended = true, .error = reader->error};
         sacct->as_printed = sacct->separator == '|' && *line.at != '"';
- if (sacct->as_printed ? !table_split(row, line, '|')
-                                    : !table_next(row, &alone, sacct->separator))
+        if (sacct->as_printed ? !table_split(row, line, '|')
+                              : !table_next(row, &alone, sacct->separator))
             continue;
         sacct->lines_before = sample.number;
         sacct_columns(row->cells, row->count, &sacct->columns);
@@ -155,8 +155,10 @@ static Status read_bars(Reader *reader, Sacct *sacct) {
     return reader->lines.status;
 }
 
-static bool next_sample_row(Table *row, Lines *sample, const Sacct *sacct) { Span line; return sacct->as_printed ? lines_next(sample, &line) && table_split(row, line, '|')
-                            : table_next(row, sample, sacct->separator);
+static bool next_sample_row(Table *row, Lines *sample, const Sacct *sacct) {
+    Span line;
+    return sacct->as_printed ? lines_next(sample, &line) && table_split(row, line, '|')
+                             : table_next(row, sample, sacct->separator);
 }
 
 /* SLURM_TIME_FORMAT, or a spreadsheet, may have put the day or the month first. */

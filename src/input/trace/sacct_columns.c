@@ -2,6 +2,8 @@
 
 #include "input/trace/layout.h"
 
+enum { MAX_EXTRA_CELLS = 100 };
+
 /* Of two columns for one field, the earlier here is used. */
 static const struct {
     const char *name;
@@ -130,6 +132,8 @@ static void share_out(Search *search, int column, const Span *cells, int extra) 
 }
 
 int sacct_rejoin(const SacctColumns *columns, const Span *cells, int count, Span *joined) {
+    if (count - columns->count > MAX_EXTRA_CELLS)
+        return 0;
     Search search = {.columns = columns, .found = joined, .steps_left = 100L * count};
     share_out(&search, 0, cells, count - columns->count);
     return search.readings;
