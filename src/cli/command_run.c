@@ -40,7 +40,7 @@ static Status run_on(const Invocation *call, const Settings *settings, const Sce
     bool only_tasks = settings->tasks && strcmp(settings->tasks, "-") == 0;
     OutputFile file = {0};
     if (settings->tasks)
-        TRY(compare_check(scenario, &options, &call->control, error));
+        TRY(compare_check(scenario, &options, &call->control, NULL, error));
     if (settings->tasks && !only_tasks) {
         TRY(check_output(call, scenario, settings->tasks, error));
         TRY(output_open(&file, settings->tasks, error));

@@ -32,19 +32,16 @@ static bool lists_file(const TextList *list, const struct stat *file) {
     return false;
 }
 
-/* Whether a setting was read from the file, or is a trace or topology that names it. */
-static bool comes_from_file(const Setting *setting, bool is_path, const struct stat *file,
-                            Arena *arena) {
-    if (setting->key)
-        is_path = strcmp(setting->key, "trace") == 0 || strcmp(setting->key, "file") == 0;
-    if (setting->kind == SETTING_SCALAR)
-        return is_path && is_file(setting_file_path(setting, arena), file);
-    if (setting->kind == SETTING_MAP && setting->in_file && is_file(setting->file, file))
-        return true;
+static bool was_read_from(const Setting *setting, const struct stat *file) {
     for (int i = 0; i < setting->count; i++)
-        if (comes_from_file(setting->items[i], is_path, file, arena))
+        if (setting->items[i]->kind != SETTING_SCALAR && was_read_from(setting->items[i], file))
             return true;
-    return false;
+    return setting->in_file && is_file(setting->file, file);
+}
+
+static bool is_input(const Scenario *scenario, const struct stat *file) {
+    return lists_file(&(TextList){(int)scenario->input_count, scenario->inputs}, file) ||
+           was_read_from(scenario->root, file);
 }
 
 Status check_output(const Invocation *call, const Scenario *scenario, const char *path,
@@ -57,7 +54,7 @@ Status check_output(const Invocation *call, const Scenario *scenario, const char
         if (!S_ISREG(target.st_mode) && !S_ISDIR(target.st_mode))
             return STATUS_OK;
         if (lists_file(&call->operands, &target) || lists_file(&call->traces, &target) ||
-            (scenario && comes_from_file(scenario->root, false, &target, call->arena)))
+            (scenario && is_input(scenario, &target)))
             return error_at(error, path, 0,
                             "this command reads that file; choose another name for the output");
     }

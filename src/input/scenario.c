@@ -131,6 +131,7 @@ void scenario_free(Scenario *scenario) {
         return;
     if (scenario->trace_file)
         trace_free(scenario->trace_file);
+    free(scenario->inputs);
     arena_free(&scenario->arena);
     free(scenario);
 }

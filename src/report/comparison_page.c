@@ -236,7 +236,7 @@ void page_comparison(Page *page, const Comparison *comparison, const char *prefi
     sheet_free(&sheet);
     page_heading(page, "Response");
     add_ranking(&report);
-    if (!comparison->single_run)
+    if (comparison->details)
         add_sizes(&report);
     if (best->profile) {
         add_distribution(&report);

@@ -146,6 +146,12 @@ static void ranking_table(Sheet *sheet, const Comparison *comparison, bool timin
         ranking_row(sheet, comparison, &columns, rank, timing);
     if (verdict)
         sheet_note(sheet, "%s", describe_verdict(comparison, &sheet->arena));
+    if (isfinite(comparison->bound))
+        sheet_note(sheet,
+                   "%s bound: no policy could get %s %s on these tasks, even knowing the future.",
+                   comparison->objective.higher_is_better ? "Upper" : "Lower",
+                   comparison->objective.higher_is_better ? "above" : "below",
+                   readable(objective_unit(&comparison->objective), comparison->bound).text);
     interval_note(sheet, comparison);
     mark_notes(sheet, comparison);
 }
@@ -216,7 +222,7 @@ void comparison_tables(Sheet *sheet, const Comparison *comparison, bool timing, 
         run_table(sheet, comparison, &comparison->results[0], timing);
     else
         ranking_table(sheet, comparison, timing, verdict);
-    if (comparison->reference > 0)
+    if (comparison->reference > 0 && comparison->details)
         who_pays_table(sheet, comparison);
 }
 

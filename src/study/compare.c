@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "study/bound.h"
 #include "study/ranking.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     RunId *runs;    /* [run_count] those of serial contenders last */
     int run_count, first_run;
     atomic_int runs_done;
+    double *bounds; /* [seeds] */
     Arena arena;
 } Study;
 
@@ -73,6 +75,8 @@ static Status prepare(Study *study, const Scenario *scenario, Error *error) {
                  : options->seeds    ? options->seeds
                                      : DEFAULT_SEEDS,
         .single_run = options->single_run,
+        .details = options->details && !options->single_run,
+        .bound = NAN,
         .load = scenario->model.workload.offered_load,
         .reference = -1,
     };
@@ -108,7 +112,7 @@ static Status allocate_scores(Study *study, Error *error) {
         scores->cpu_seconds = ARENA_NEW(arena, double, runs);
         if (comparison->record_count >= 2 * TRACE_BLOCKS)
             scores->blocks = ARENA_NEW(arena, Metrics, trainings * TRACE_BLOCKS);
-        if (!comparison->single_run)
+        if (comparison->details)
             scores->deciles = ARENA_NEW(arena, Deciles, runs);
         if (study->options->profiles)
             scores->profile =
@@ -117,6 +121,12 @@ static Status allocate_scores(Study *study, Error *error) {
                                &comparison->arena);
     }
     return arena->failed || comparison->arena.failed ? error_memory(error) : STATUS_OK;
+}
+
+static Episode episode_of(const Comparison *comparison, int seed) {
+    return (Episode){.seed = comparison->seed + (uint64_t)seed,
+                     .first = comparison->first_record,
+                     .count = comparison->record_count};
 }
 
 static Status make_run(void *context, int index, int worker, Error *error) {
@@ -130,9 +140,7 @@ static Status make_run(void *context, int index, int worker, Error *error) {
     ScoredRun run = {
         .model = &comparison->scenario->model,
         .policy = study->lineup.contenders[id.contender].policies[id.training],
-        .episode = {.seed = comparison->seed + (uint64_t)id.seed,
-                    .first = comparison->first_record,
-                    .count = comparison->record_count},
+        .episode = episode_of(comparison, id.seed),
         .control = study->control,
         .shows_progress = alone && study->control && study->control->progress,
         .observer = id.contender == 0 && place == 0 ? study->options->observer : NULL,
@@ -169,6 +177,30 @@ static Status make_runs(Study *study, Error *error) {
     return parallel_for(&one_thread, study->run_count - shared, make_run, study, error);
 }
 
+static Status bound_seed(void *context, int seed, int worker, Error *error) {
+    (void)worker;
+    Study *study = context;
+    const Comparison *comparison = study->comparison;
+    Episode episode = episode_of(comparison, seed);
+    return bound_of_run(&comparison->scenario->model, &comparison->objective, &episode,
+                        study->control, &study->bounds[seed], error);
+}
+
+static Status find_bound(Study *study, Error *error) {
+    Comparison *comparison = study->comparison;
+    const Model *model = &comparison->scenario->model;
+    bool valid = comparison->details && bound_exists(model, &comparison->objective);
+    for (int i = 0; i < comparison->count && !model->workload.all_have_deadlines; i++)
+        valid &= comparison->results[i].metric[METRIC_DROPPED].mean == 0;
+    if (!valid)
+        return STATUS_OK;
+    if (!(study->bounds = ARENA_NEW(&study->arena, double, comparison->seeds)))
+        return error_memory(error);
+    TRY(parallel_for(study->control, comparison->seeds, bound_seed, study, error));
+    comparison->bound = mean_of_numbers(study->bounds, comparison->seeds);
+    return STATUS_OK;
+}
+
 static Status carry_out(Study *study, Error *error) {
     Training training = {.scenarios = &study->comparison->scenario,
                          .scenario_count = 1,
@@ -179,7 +211,8 @@ static Status carry_out(Study *study, Error *error) {
     TRY(allocate_scores(study, error));
     TRY(lineup_train(&study->lineup, &training, error));
     TRY(make_runs(study, error));
-    return rank_scores(study->comparison, &study->lineup, study->scores, error);
+    TRY(rank_scores(study->comparison, &study->lineup, study->scores, error));
+    return find_bound(study, error);
 }
 
 static void study_free(Study *study) {
@@ -188,10 +221,21 @@ static void study_free(Study *study) {
     arena_free(&study->arena);
 }
 
+static bool keeps_threads_busy(const Study *study) {
+    for (int i = 0; i < study->lineup.count; i++) {
+        const Agent *agent = study->lineup.contenders[i].agent;
+        if (agent && !agent->parallel)
+            return false;
+    }
+    return study->run_count >= 4 * control_threads(study->control);
+}
+
 Status compare_check(const Scenario *scenario, const CompareOptions *options,
-                     const Control *control, Error *error) {
+                     const Control *control, bool *fills_threads, Error *error) {
     Study study = {.options = options, .control = control};
     Status status = prepare(&study, scenario, error);
+    if (fills_threads)
+        *fills_threads = status == STATUS_OK && keeps_threads_busy(&study);
     study_free(&study);
     return status;
 }

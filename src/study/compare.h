@@ -20,16 +20,17 @@ typedef struct {
     int train_seeds;      /* trainings of each agent */
     double holdout;       /* the share of a trace that is scored, and never trained on */
     double time_limit;    /* seconds for each training; 0 for none */
-    /* One plain run of each policy: over the whole of a trace, with no reference, bound or
-     * deciles. */
-    bool single_run;
-    bool profiles;          /* fills each result's `profile` */
+    bool single_run; /* one run of each policy, over the whole of a trace, with no reference and no
+                        details */
+    bool details;    /* works out the bound and the deciles */
+    bool profiles;   /* fills each result's `profile` */
     TaskObserver *observer; /* told of the tasks of the first run of the first entrant */
     void *observer_context;
 } CompareOptions;
 
 #define COMPARE_DEFAULTS                                                                           \
-    ((CompareOptions){.seed = DEFAULT_SEED, .train_seeds = 1, .holdout = DEFAULT_HOLDOUT})
+    ((CompareOptions){                                                                             \
+        .seed = DEFAULT_SEED, .train_seeds = 1, .holdout = DEFAULT_HOLDOUT, .details = true})
 
 typedef struct {
     const char *name;
@@ -40,7 +41,7 @@ typedef struct {
     Estimate metric[METRIC_COUNT];
     Estimate objective;
     Estimate change;  /* of the objective, relative to the reference; NAN without one */
-    Deciles by_size;  /* the mean over its runs; NAN after a single run */
+    Deciles by_size;  /* the mean over its runs; NAN without details */
     Profile *profile; /* of its first run, or NULL */
     Curve curve;      /* of its first training; no rows if it was not trained now */
     /* Wall seconds per training (NAN if not trained now), and CPU seconds per run. */
@@ -52,7 +53,8 @@ typedef struct {
     Objective objective;
     uint64_t seed;
     int seeds;
-    bool single_run;
+    bool single_run, details;
+    double bound; /* what no policy could beat on these tasks, of the objective; or NAN */
     int64_t first_record, record_count; /* the scored part of a trace */
     double load;                        /* offered by the scored tasks; NAN if unknown */
     int count;
@@ -62,9 +64,10 @@ typedef struct {
     Arena arena;
 } Comparison;
 
-/* Finds all that is wrong with the request without training or running anything. */
+/* Finds all that is wrong with the request without training or running anything. Unless it is NULL,
+ * `fills_threads` says whether the comparison would keep every thread busy. */
 Status compare_check(const Scenario *scenario, const CompareOptions *options,
-                     const Control *control, Error *error);
+                     const Control *control, bool *fills_threads, Error *error);
 
 Status compare(const Scenario *scenario, const CompareOptions *options, const Control *control,
                Comparison **comparison, Error *error);

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "base/json_output.h"
-#include "input/settings_layers.h"
 #include "input/topology.h"
 #include "study/compare.h"
 #include "study/digest.h"
@@ -99,17 +98,10 @@ static Status inspect_policy(const char *path, json_t **facts, Error *error) {
 
 static Status inspect_trace(const ScenarioRequest *request, const Control *control, Arena *arena,
                             json_t **facts, Error *error) {
-    static const char *const ROOT_KEYS[] = {"workload"};
-    Setting root = {.kind = SETTING_MAP, .path = "", .file = "--set"};
-    for (int i = 0; i < request->override_count; i++)
-        TRY(layer_override(&root, request->overrides[i], 1, arena, error));
-    layers_finish(&root);
-    TraceRequest trace = {.paths = &request->name,
-                          .path_count = 1,
-                          .format = request->trace_format,
-                          .workload = setting_find(&root, "workload")};
-    TRY(setting_check_keys(&root, NAMES_OF(ROOT_KEYS), error));
-    TRY(setting_check_keys(trace.workload, TRACE_KEYS, error));
+    TraceRequest trace = {
+        .paths = &request->name, .path_count = 1, .format = request->trace_format};
+    TRY(trace_keys_from_options(request->overrides, request->override_count, arena, &trace.workload,
+                                error));
     TraceFile *file = NULL;
     TRY(trace_read(&trace, control, &file, error));
     *facts = trace_facts(file);

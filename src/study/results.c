@@ -47,7 +47,7 @@ static json_t *result_json(const Comparison *comparison, const Result *result, b
                              "trainings", result->trainings, "objective",
                              with_estimate(json_object(), "mean", result->objective), "metrics",
                              metrics, "vs_best_rule", change_json(comparison, result));
-    if (!comparison->single_run)
+    if (comparison->details)
         json = json_with_key(json, "by_size_decile",
                              json_pack("{so so}", "mean_work",
                                        json_figures(result->by_size.work, DECILES), "mean_response",
@@ -80,11 +80,11 @@ json_t *comparison_json(const Comparison *comparison, bool timing) {
         seeds = json_with_item(seeds, json_integer((json_int_t)comparison->seed + i));
     for (int i = 0; i < comparison->count; i++)
         results = json_with_item(results, result_json(comparison, &comparison->results[i], timing));
-    return json_pack("{ss so so ss so so so so}", "version", SKEDGE_VERSION, "scenario",
+    return json_pack("{ss so so ss so so so so so}", "version", SKEDGE_VERSION, "scenario",
                      setting_to_json(scenario->root), "seeds", seeds, "objective",
                      comparison->objective.name, "observe", observe_json(&scenario->model.observe),
                      "load", json_figure(comparison->load), "trace", trace_json(comparison),
-                     "results", results);
+                     "bound", json_figure(comparison->bound), "results", results);
 }
 
 static void estimate_header(Csv *csv, const char *name) {

@@ -81,7 +81,7 @@ static Status score_on(Trained *trained, const Scenario *scenario, CompareOption
     if (!scenario->model.workload.trace)
         options.holdout = DEFAULT_HOLDOUT;
     if (!trained)
-        return compare_check(scenario, &options, control, error);
+        return compare_check(scenario, &options, control, NULL, error);
     Policy *policy = NULL;
     TRY(agent_load(trained->file, NULL, control, &policy, error));
     const Policy *loaded = policy;

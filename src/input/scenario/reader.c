@@ -97,6 +97,14 @@ Status require_key(Reader *reader, const Setting *map, const char *key, const ch
                          key, key, example);
 }
 
+static Status note_input(Reader *reader, const char *path) {
+    Scenario *scenario = reader->scenario;
+    if (!path || !RESERVE(scenario->inputs, scenario->input_capacity, scenario->input_count + 1))
+        return error_memory(reader->error);
+    scenario->inputs[scenario->input_count++] = path;
+    return STATUS_OK;
+}
+
 Status read_path(Reader *reader, Setting *setting, const char **path) {
     if (setting->kind != SETTING_SCALAR || !*setting->text)
         return setting_error(reader->error, setting, "%s must be the path of a file",
@@ -105,11 +113,11 @@ Status read_path(Reader *reader, Setting *setting, const char **path) {
     if (!*path)
         return error_memory(reader->error);
     if (strcmp(*path, "-") == 0)
-        return STATUS_OK;
+        return note_input(reader, *path);
     if (setting->line > 0 && access(*path, R_OK) != 0)
         return setting_error(reader->error, setting, "cannot open %s: %s", *path, strerror(errno));
     char *folder = **path == '/' ? NULL : getcwd(NULL, 0);
     setting->text = folder ? arena_printf(reader->arena, "%s/%s", folder, *path) : *path;
     free(folder);
-    return setting->text ? STATUS_OK : error_memory(reader->error);
+    return note_input(reader, setting->text);
 }

@@ -1,0 +1,142 @@
+#include "study/cell.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json_output.h"
+
+#include "study/results.h"
+
+static Status load(const CellMaker *maker, const char *const *values, const Control *control,
+                   Arena *arena, Scenario **scenario, Error *error) {
+    ScenarioRequest request = maker->scenario;
+    const char **overrides =
+        ARENA_NEW(arena, const char *, request.override_count + maker->grid.key_count);
+    if (!overrides)
+        return error_memory(error);
+    for (int i = 0; i < request.override_count; i++)
+        overrides[i] = request.overrides[i];
+    for (int i = 0; i < maker->grid.key_count; i++)
+        overrides[request.override_count++] =
+            arena_printf(arena, "%s=%s", maker->grid.keys[i], values[i]);
+    request.overrides = overrides;
+    return arena->failed ? error_memory(error) : scenario_load(&request, control, scenario, error);
+}
+
+/* Puts each input's digest in place of its path, so that a study can move to another folder. */
+static void replace_path(json_t *json, const char *path, const Digest *digest) {
+    for (size_t i = 0; i < json_array_size(json); i++)
+        replace_path(json_array_get(json, i), path, digest);
+    for (void *item = json_object_iter(json); item; item = json_object_iter_next(json, item))
+        replace_path(json_object_iter_value(item), path, digest);
+    if (json_is_string(json) && strcmp(json_string_value(json), path) == 0)
+        json_string_set(json, digest->hex);
+}
+
+static json_t *policies_json(const CompareOptions *options) {
+    json_t *names = json_array();
+    for (int i = 0; i < options->entrant_count; i++)
+        names = json_with_item(names, json_text(options->entrants[i].name));
+    return names;
+}
+
+static json_t *policy_digests(CellMaker *maker, const Scenario *scenario, Arena *arena) {
+    const CompareOptions *options = &maker->compare;
+    json_t *digests = json_array();
+    Entrant *listed = NULL;
+    int count = options->entrant_count;
+    Error left_to_compare;
+    if (count == 0 &&
+        scenario_entrants(scenario, arena, &listed, &count, &left_to_compare) != STATUS_OK)
+        count = 0;
+    for (int i = 0; i <= count; i++) {
+        const char *name = i == count ? options->baseline
+                           : listed   ? listed[i].name
+                                      : options->entrants[i].name;
+        Digest digest;
+        if (name && !rule_find(name) && !agent_find(name) &&
+            digest_of_file_cached(&maker->digests, name, &digest))
+            digests = json_with_item(digests, json_string(digest.hex));
+    }
+    return digests;
+}
+
+static Status make_key(CellMaker *maker, const Scenario *scenario, Arena *arena, CellKey *key,
+                       Error *error) {
+    const CompareOptions *options = &maker->compare;
+    json_t *resolved = setting_to_json(scenario->root),
+           *digests = policy_digests(maker, scenario, arena);
+    for (size_t i = 0; i < scenario->input_count; i++) {
+        Digest digest;
+        if (!digest_of_file_cached(&maker->digests, scenario->inputs[i], &digest)) {
+            json_decref(resolved);
+            json_decref(digests);
+            return error_at(error, scenario->inputs[i], 0,
+                            "a sweep reads its inputs for each cell, so this must be a file");
+        }
+        replace_path(resolved, scenario->inputs[i], &digest);
+        digests = json_with_item(digests, json_string(digest.hex));
+    }
+    json_t *identity =
+        json_pack("[i s o o o I i i f f b o]", SWEEP_FORMAT_VERSION, SKEDGE_VERSION, resolved,
+                  policies_json(options), json_text(options->baseline), (json_int_t)options->seed,
+                  options->seeds ? options->seeds : DEFAULT_SEEDS, options->train_seeds,
+                  options->holdout, options->time_limit, maker->scenario.replay, digests);
+    char *text = identity && !arena->failed ? json_dumps(identity, JSON_COMPACT) : NULL;
+    json_decref(identity);
+    if (!text)
+        return error_memory(error);
+    *key = (CellKey){0};
+    memcpy(key->hex, digest_of_text(text).hex, CELL_KEY_LENGTH);
+    free(text);
+    return STATUS_OK;
+}
+
+Status cell_check(CellMaker *maker, const char *const *values, const Control *control, CellKey *key,
+                  bool *fills_threads, Error *error) {
+    Arena arena = {0};
+    Scenario *scenario = NULL;
+    Status status = load(maker, values, control, &arena, &scenario, error);
+    if (status == STATUS_OK)
+        status = compare_check(scenario, &maker->compare, control, fills_threads, error);
+    if (status == STATUS_OK)
+        status = make_key(maker, scenario, &arena, key, error);
+    scenario_free(scenario);
+    arena_free(&arena);
+    return status;
+}
+
+static Status run_loaded(CellMaker *maker, const Scenario *scenario, const Control *control,
+                         const CellKey *key, char **text, Error *error) {
+    Comparison *comparison = NULL;
+    TRY(compare(scenario, &maker->compare, control, &comparison, error));
+    json_t *cell = json_pack("{si ss so}", "format", SWEEP_FORMAT_VERSION, "cell", key->hex,
+                             "comparison", comparison_json(comparison, false));
+    comparison_free(comparison);
+    *text = cell ? json_dumps(cell, JSON_COMPACT | JSON_REAL_PRECISION(15)) : NULL;
+    json_decref(cell);
+    return *text ? STATUS_OK : error_memory(error);
+}
+
+Status cell_run(CellMaker *maker, const char *const *values, const Control *control, char **text,
+                CellKey *key, Error *error) {
+    Arena arena = {0};
+    Scenario *scenario = NULL;
+    *text = NULL;
+    Status status = load(maker, values, control, &arena, &scenario, error);
+    if (status == STATUS_OK)
+        status = make_key(maker, scenario, &arena, key, error);
+    if (status == STATUS_OK)
+        status = run_loaded(maker, scenario, control, key, text, error);
+    scenario_free(scenario);
+    arena_free(&arena);
+    return status;
+}
+
+void cell_blame(const Grid *grid, const char *const *values, Error *error) {
+    Error cause = *error;
+    error_write(error, cause.status, NULL, 0, "the cell with");
+    for (int i = 0; i < grid->key_count; i++)
+        error_append(error, "%s %s=%.100s", i ? "," : "", grid->keys[i], values[i]);
+    error_append(error, ": %s", cause.message);
+}
