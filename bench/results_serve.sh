@@ -1,0 +1,45 @@
+#!/bin/bash
+# results_serve.sh BUILD: the live table of docs/deployment.md. It takes about ten minutes.
+. "$(dirname "$0")/testbed/rig.sh"
+. "$rig/contest.sh"
+tasks=${TASKS:-30000} policy=${POLICY:-ranker} speed_up=${SPEED_UP:-5}
+policies=${POLICIES:-$work} # a folder, to keep the trained policies between runs
+
+for discipline in fifo ps; do
+    for sizes in exact estimated; do
+        name=$discipline-$sizes
+        write_pool "$work/$name.yaml" "$tasks" "$speed_up" $discipline $sizes
+        [ -e "$policies/$name.safetensors" ] ||
+            "$build/skedge" train "$work/$name.yaml" --agent "$policy" --no-score \
+                --set workload.tasks=200000 -o "$policies/$name.safetensors" >/dev/null
+    done
+done
+
+# Servers 0 to 4 have speeds in the ratio 2 to 6, and so have 5 to 9. `balance first` goes by id.
+weighted='' fastest_first='s/leastconn/first/; s/default-server/& maxconn 1/;'
+for i in $(seq 0 9); do
+    weighted+="s/server server$i .*/& weight $((20 + 10 * (i % 5)))/;"
+    fastest_first+="s/server server$i .*/& id $((1 + 2 * (4 - i % 5) + i / 5))/;"
+done
+by_hint='/balance/a http-request set-priority-class req.hdr(x-size-hint),field(1,.),div(4)'
+
+known=$work/fifo-exact.yaml blind=$work/fifo-estimated.yaml
+haproxy_alone leastconn "$known" shortest-queue ''
+haproxy_alone roundrobin "$known" round-robin 's/leastconn/roundrobin/'
+haproxy_alone "leastconn, weighted" "$known" weighted-shortest-queue "$weighted"
+haproxy_alone "first, maxconn 1" "$known" central-fifo "$fastest_first"
+haproxy_alone "first, maxconn 1, priority by hint" "$known" central-sjf "$fastest_first $by_hint"
+with_skedge "skedge $policy, no hints" "$blind" "$policies/fifo-estimated.safetensors" none
+with_skedge "skedge earliest-finish, learned hints" "$known" earliest-finish learned
+with_skedge "skedge $policy, learned hints" "$known" "$policies/fifo-exact.safetensors" learned
+with_skedge "skedge $policy, proportional hints" "$known" "$policies/fifo-exact.safetensors" \
+    proportional
+
+known=$work/ps-exact.yaml blind=$work/ps-estimated.yaml
+haproxy_alone "shared CPU: leastconn" "$known" shortest-queue ''
+haproxy_alone "shared CPU: leastconn, weighted" "$known" weighted-shortest-queue "$weighted"
+with_skedge "shared CPU: skedge $policy, no hints" "$blind" "$policies/ps-estimated.safetensors" none
+with_skedge "shared CPU: skedge $policy, learned hints" "$known" "$policies/ps-exact.safetensors" \
+    learned
+
+contest "$known"

@@ -1,0 +1,62 @@
+#include "serve/net/gate.h"
+
+#include <errno.h>
+#include <netinet/tcp.h>
+
+/* With no descriptor to spare, accepting would spin; the next sweep tries again. */
+static void pause_listener(struct evconnlistener *listener, void *context) {
+    (void)context;
+    evconnlistener_disable(listener);
+}
+
+Status refuse_address(const Address *address, const char *key, Error *error) {
+    return error_failed(error, "cannot listen on %s: %s; set %s to another address", address->text,
+                        strerror(errno), key);
+}
+
+Status gate_open(Gate *gate, Loop *loop, const Address *address, const char *key,
+                 evconnlistener_cb accept, void *context, Error *error) {
+    gate->loop = loop;
+    gate->listener =
+        evconnlistener_new_bind(loop->base, accept, context,
+                                LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE,
+                                SOMAXCONN, &address->any, (int)address->length);
+    if (!gate->listener)
+        return refuse_address(address, key, error);
+    evconnlistener_set_error_cb(gate->listener, pause_listener);
+    return STATUS_OK;
+}
+
+bool gate_admit(Gate *gate, Guest *guest, struct bufferevent *stream) {
+    if (gate->count >= loop_config(gate->loop)->limits.connections) {
+        gate->loop->dispatcher->counters.refusals[REFUSAL_CONNECTION]++;
+        return false;
+    }
+    setsockopt(bufferevent_getfd(stream), IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    bufferevent_setwatermark(stream, EV_READ, 0, MOST_BUFFERED);
+    *guest = (Guest){.stream = stream, .since = loop_now(gate->loop)};
+    list_append(&gate->guests, &guest->link);
+    gate->count++;
+    return true;
+}
+
+void gate_leave(Gate *gate, Guest *guest) {
+    list_remove(&gate->guests, &guest->link);
+    gate->count--;
+}
+
+void gate_sweep(Gate *gate, double now) {
+    double limit = now - loop_config(gate->loop)->limits.request_time;
+    for (ListLink *link = gate->guests.first; link; link = link->next) {
+        Guest *guest = (Guest *)link;
+        if (guest->since >= limit)
+            continue;
+        int socket = bufferevent_getfd(guest->stream);
+        if (gate->too_slow)
+            send(socket, gate->too_slow, strlen(gate->too_slow), MSG_NOSIGNAL);
+        shutdown(socket, SHUT_RDWR);
+        guest->since = INFINITY;
+        gate->loop->dispatcher->counters.refusals[REFUSAL_SLOW]++;
+    }
+    evconnlistener_enable(gate->listener);
+}
