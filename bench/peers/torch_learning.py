@@ -215,13 +215,16 @@ def disagreement(facts, data):
         dict(learner.online.stored(data, prefix))
         for prefix in ("online.", "mean.", "new_online.", "new_mean.")
     )
-    worst = 0.0
+    errors = []
     for p in learner.online.parameters():
         gradient = (new_mean[p] - 0.9 * mean[p]) / 0.1
-        for ours, theirs in (gradient, p.grad), (new_online[p] - online[p], p.data - online[p]):
-            error = ((ours - theirs).abs().max() / theirs.abs().max()).item()
-            worst = worst if error <= worst else error
-    return worst
+        # Adam blows up rounding error where the true gradient is 0, as a softmax makes some.
+        square = learner.optimizer.state[p]["exp_avg_sq"]
+        real = square > 1e-6 * square.max()
+        steps = [(after - online[p])[real] for after in (new_online[p], p.data)]
+        for ours, theirs in (gradient, p.grad), steps:
+            errors.append((ours - theirs).abs().max() / theirs.abs().max())
+    return torch.stack(errors).max().item()
 
 
 def microseconds(work, repeats):
