@@ -99,11 +99,9 @@ static void put_batch(PolicyFile *file, const Trainer *trainer, ReplayKind kind)
     if (!replay_shape(&trainer->brain, kind, &shape))
         return;
     float *rewards = add_table(file, NAMES[kind][0], "reward", batch->size, 1);
-    float *ends = add_table(file, NAMES[kind][0], "terminated", batch->size, 1);
     float *actions = add_table(file, NAMES[kind][0], "action", batch->size, shape.slots);
     for (int i = 0; i < batch->size; i++) {
         rewards[i] = batch->transitions[i]->reward;
-        ends[i] = (float)batch->transitions[i]->terminated;
         for (int slot = 0; slot < shape.slots; slot++)
             *actions++ = (float)batch->transitions[i]->action[slot];
     }

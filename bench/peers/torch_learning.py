@@ -164,11 +164,11 @@ class Learner:
                 "exp_avg_sq": squares[parameter].contiguous().clone(),
             }
         self.graph = None
-        parts, kinds = ["features"], ["tasks.action", "tasks.reward", "tasks.terminated"]
+        parts, kinds = ["features"], ["tasks.action", "tasks.reward"]
         if self.online.edge:
             self.graph = Graph(data, self.online.nodes, len(self.online.graph), whole_graph)
             parts += ["frame", "lane"]
-            kinds += ["steps.reward", "steps.terminated", "steps.before.frame", "steps.after.frame"]
+            kinds += ["steps.reward", "steps.before.frame", "steps.after.frame"]
         self.before = [f"tasks.before.{part}" for part in parts]
         self.after = [f"tasks.after.{part}" for part in parts]
         self.replay = {
@@ -186,14 +186,13 @@ class Learner:
         discount = self.settings["discount"]
         with torch.no_grad():
             following = self.target(self.graph, *(batch[name] for name in self.after))
-            following = following.amax(1, keepdim=True) * (1 - batch["tasks.terminated"])
+            following = following.amax(1, keepdim=True)
             targets = batch["tasks.reward"] + discount * following
         values = self.online(self.graph, *(batch[name] for name in self.before))
         loss = self.error(values.gather(1, batch["tasks.action"]), targets)
         if self.graph:
             with torch.no_grad():
                 following = self.target.features(self.graph, batch["steps.after.frame"])
-                following = following * (1 - batch["steps.terminated"])
                 targets = (1 - discount) * batch["steps.reward"] + discount * following
             features = self.online.features(self.graph, batch["steps.before.frame"])
             loss = loss + self.error(features, targets)

@@ -53,10 +53,6 @@ Episode curriculum_episode(const Curriculum *curriculum, int64_t index, int64_t 
     return episode;
 }
 
-bool episode_terminates(const Curriculum *curriculum, const Episode *episode) {
-    return !curriculum->model->workload.trace && episode->length == 0;
-}
-
 Status curriculum_validate(const Curriculum *curriculum, const Policy *policy,
                            const Control *control, Metrics *metrics, Error *error) {
     const TraceSplit split = curriculum->split;

@@ -21,9 +21,6 @@ Status curriculum_plan(const Training *training, const char *agent, int64_t most
  * part to learn from. */
 Episode curriculum_episode(const Curriculum *curriculum, int64_t index, int64_t tasks);
 
-/* Whether the episode ends as the scenario does, and is not just cut off. */
-bool episode_terminates(const Curriculum *curriculum, const Episode *episode);
-
 /* Means over the validation episodes, which are the same every time. */
 Status curriculum_validate(const Curriculum *curriculum, const Policy *policy,
                            const Control *control, Metrics *metrics, Error *error);

@@ -26,7 +26,7 @@ static void settle(Journal *journal, int entry) {
 }
 
 /* With no `next`, its own state follows it. */
-static void follow(Journal *journal, int chain, const State *next, bool terminated) {
+static void follow(Journal *journal, int chain, const State *next) {
     int entry = journal->latest[chain] - 1;
     if (entry < 0)
         return;
@@ -34,13 +34,12 @@ static void follow(Journal *journal, int chain, const State *next, bool terminat
     Transition *transition = transition_at(journal, entry);
     memcpy(state_after(replay, transition), next ? next : state_before(replay, transition),
            replay->state_size);
-    transition->terminated = terminated;
     journal->latest[chain] = 0;
     settle(journal, entry);
 }
 
 bool journal_open(Journal *journal, int chain, Replay *replay, const State *state) {
-    follow(journal, chain, state, false);
+    follow(journal, chain, state);
     int entry = journal->first_free - 1;
     if (entry >= 0) {
         journal->first_free = journal->slips[entry].next_free;
@@ -74,7 +73,7 @@ void journal_reward(Journal *journal, int entry, float reward) {
     settle(journal, entry);
 }
 
-void journal_close(Journal *journal, bool terminated) {
+void journal_close(Journal *journal) {
     for (int chain = 0; chain < journal->chain_count; chain++)
-        follow(journal, chain, NULL, terminated);
+        follow(journal, chain, NULL);
 }

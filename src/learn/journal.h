@@ -31,5 +31,5 @@ bool journal_open(Journal *journal, int chain, Replay *replay, const State *stat
 int journal_expect(Journal *journal, int chain, int slot, int action);
 void journal_reward(Journal *journal, int entry, float reward);
 
-/* At the end of an episode. If it was only cut off, each chain goes on from its last state. */
-void journal_close(Journal *journal, bool terminated);
+/* At the end of an episode. It was only cut off, so each chain goes on from its last state. */
+void journal_close(Journal *journal);

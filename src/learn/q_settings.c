@@ -26,7 +26,7 @@ static const KindField FIELDS[] = {
     {FOR_ALL, {NAMED(batch_size, FIELD_INT), .min = 1, .max = 4096}},
     {FOR_ALL, {NAMED(optimizer, FIELD_CHOICE), .choices = OPTIMIZERS}},
     {FOR_ALL, {NAMED(learning_rate, FIELD_NUMBER), .above_min = true}},
-    {FOR_ALL, {NAMED(final_learning_rate, FIELD_NUMBER)}},
+    {FOR_ALL, {NAMED(final_rate_share, FIELD_NUMBER), .max = 1}},
     {FOR_ALL, {NAMED(discount, FIELD_NUMBER), .max = 0.999}},
     {FOR_ALL, {NAMED(error_clip, FIELD_NUMBER)}},
     {FOR_Q_HEADS, {NAMED(double_q, FIELD_BOOL)}},
@@ -80,6 +80,7 @@ static QSettings cloud_defaults(void) {
         .replay = 15000,
         .batch_size = 32,
         .learning_rate = 0.004,
+        .final_rate_share = 1,
         .discount = 0.7,
         .error_clip = 1,
         .exploration = {EXPLORE_UCB_BOLTZMANN, .ucb_weight = 2, .temperature = 1, .epsilon = 1},
@@ -92,21 +93,22 @@ static QSettings cloud_defaults(void) {
 /* Tuned on `edge` and `edge-single`, starting from Tang and Wong's. */
 static QSettings edge_defaults(BrainKind kind) {
     return (QSettings){
-        .design = {.kind = kind, .hidden = 32, .layers = 2, .memory = 16},
+        .design = {.kind = kind, .hidden = 24, .layers = 2, .memory = 8},
         .episodes = 500,
         .validations = 20,
         .warm_up = 200,
         .update_every = 10,
         .updates = 1,
-        .target_every = 50,
+        .target_every = 100,
         .replay = 2000,
         .batch_size = 32,
-        .learning_rate = 0.003,
-        .discount = 0.9,
+        .learning_rate = 0.004,
+        .final_rate_share = 0.1,
+        .discount = 0.99,
         .exploration = {EXPLORE_EPSILON_GREEDY, .ucb_weight = 2, .temperature = 1, .epsilon = 1},
         .final_temperature = 0.02,
         .final_epsilon = 0.01,
-        .explore_for = 0.7,
+        .explore_for = 0.3,
     };
 }
 

@@ -19,7 +19,8 @@ typedef struct {
     int target_every; /* updates between copies to the target network */
     int replay, batch_size;
     OptimizerKind optimizer;
-    double learning_rate, final_learning_rate; /* the second is 0 for a constant rate */
+    double learning_rate;
+    double final_rate_share; /* the rate falls evenly to this share of itself */
     double discount;
     double error_clip; /* of the Huber loss; 0 for squared error */
     bool double_q;

@@ -7,8 +7,7 @@
 /* After the actions come the state, and the next state. */
 typedef struct {
     float reward;
-    int32_t terminated; /* nothing follows; an episode that was only cut off has a next state */
-    int32_t action[];   /* [slots] a candidate, or -1 for a lane without a task */
+    int32_t action[]; /* [slots] a candidate, or -1 for a lane without a task */
 } Transition;
 
 typedef struct {
@@ -51,7 +50,7 @@ Batch batch_create(int size, Arena *arena);
 /* Draws with replacement. `by_lane` puts the transitions of a lane together. */
 void replay_sample(const Replay *replay, bool by_lane, Random *random, Batch *batch);
 
-/* What a Q value is regressed towards. */
+/* What a Q value is regressed towards. No state is terminal: an episode's end is only a cut. */
 static inline float td_target(const Transition *transition, float discount, float next_value) {
-    return transition->terminated ? transition->reward : transition->reward + discount * next_value;
+    return transition->reward + discount * next_value;
 }

@@ -29,9 +29,8 @@ static void follow_schedule(Trainer *trainer, double episodes, double tasks) {
     if (now->temperature > 0)
         now->temperature *= pow(settings->final_temperature / now->temperature, fall);
     trainer->fraction = done;
-    trainer->learning_rate = settings->learning_rate;
-    if (settings->final_learning_rate > 0)
-        trainer->learning_rate += done * (settings->final_learning_rate - settings->learning_rate);
+    trainer->learning_rate =
+        settings->learning_rate * (1 + done * (settings->final_rate_share - 1));
 }
 
 static Status update_learner(void *context, int index, int worker, Error *error) {
@@ -264,7 +263,7 @@ static Status run_episode(Trainer *trainer, Error *error) {
     if (status != STATUS_OK || trainer->out_of_time)
         return status;
     for (int kind = 0; kind < REPLAY_KINDS; kind++)
-        journal_close(&trainer->journals[kind], episode_terminates(curriculum, &options.episode));
+        journal_close(&trainer->journals[kind]);
     standing->episodes++;
     standing->planned += tasks;
     follow_schedule(trainer, (double)standing->episodes, (double)standing->planned);

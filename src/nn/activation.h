@@ -2,6 +2,7 @@
  * a few parts in a million. */
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/cpu.h"
@@ -16,8 +17,11 @@ enum { MANTISSA_BITS = 23 };
 /* Saturates beyond ±80. */
 ALWAYS_INLINE float fast_exp(float x) {
     const float rounder = 0x1.8p23f; /* adding it leaves the nearest integer in the low bits */
-    x = x > -80 ? x : -80;
-    x = x < 80 ? x : 80;
+    const FloatBits most = {80};
+    FloatBits size = {
+        fabsf(x)}; /* clamped as an integer, which compilers keep to one instruction */
+    size.bits = size.bits < most.bits ? size.bits : most.bits;
+    x = copysignf(size.value, x);
     FloatBits power = {x * 1.44269504f + rounder};
     float r = x - (power.value - rounder) * 0.693147181f;
     float square = r * r;

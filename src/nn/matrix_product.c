@@ -6,9 +6,10 @@
 
 typedef int Mask __attribute__((vector_size(sizeof(Vector))));
 
-enum { TALLEST = 4, WIDEST = 6 };
+enum { TALLEST = 8, WIDEST = 6 };
 
-#define UNROLLED _Pragma("GCC unroll 6")
+#define EACH(index, count)                                                                         \
+    _Pragma("GCC unroll 8") for (ptrdiff_t index = 0; index < (count); index++)
 
 /* `height` rows by `width` vectors, both constants, so that the sums stay in registers. */
 ALWAYS_INLINE void tile(const Product *p, int row, int column, int height, int width) {
@@ -17,21 +18,23 @@ ALWAYS_INLINE void tile(const Product *p, int row, int column, int height, int w
     const float *start = p->accumulate ? p->result + corner : p->bias ? p->bias + column : NULL;
     const ptrdiff_t start_stride = p->accumulate ? columns : 0;
     Vector sum[TALLEST][WIDEST];
-    UNROLLED for (int i = 0; i < height; i++) {
-        UNROLLED for (int j = 0; j < width; j++) sum[i][j] =
-            start ? ((const Vector *)(start + i * start_stride))[j] : zero;
+    EACH(i, height) {
+        EACH(j, width) {
+            sum[i][j] = start ? ((const Vector *)(start + i * start_stride))[j] : zero;
+        }
     }
 
     const float *left = p->left + row * p->row_stride, *right = p->right + column;
     for (int k = p->depth; k > 0; k--, left += p->depth_stride, right += columns) {
-        UNROLLED for (int i = 0; i < height; i++) {
-            UNROLLED for (int j = 0; j < width; j++) sum[i][j] +=
-                left[i * p->row_stride] * ((const Vector *)right)[j];
+        EACH(i, height) {
+            EACH(j, width) {
+                sum[i][j] += left[i * p->row_stride] * ((const Vector *)right)[j];
+            }
         }
     }
 
-    UNROLLED for (int i = 0; i < height; i++) {
-        UNROLLED for (int j = 0; j < width; j++) {
+    EACH(i, height) {
+        EACH(j, width) {
             Mask value = (Mask)sum[i][j];
             if (p->rectify)
                 value &= ~(sum[i][j] < zero);
@@ -42,35 +45,40 @@ ALWAYS_INLINE void tile(const Product *p, int row, int column, int height, int w
     }
 }
 
-/* Covers rows `first` to `end`. Twelve sums fit the registers, and eight keep two FMA units busy.
- */
-ALWAYS_INLINE void band(const Product *p, int first, int end, int height) {
-    for (int column = 0, width; first < end && column < p->columns;
-         column += width * VECTOR_WIDTH) {
-        int remaining = (p->columns - column) / VECTOR_WIDTH;
-        if (height == TALLEST)
-            width = remaining == 4 ? 2 : remaining < 3 ? remaining : 3;
-        else
-            width = remaining >= WIDEST ? WIDEST : remaining == 5 ? 3 : remaining;
-#define TILES(constant)                                                                            \
-    for (int row = first; width == (constant) && row < end; row += height)                         \
-    tile(p, row, column, height, constant)
-        TILES(1);
-        TILES(2);
-        TILES(3);
-        if (height < TALLEST) {
-            TILES(4);
-            TILES(WIDEST);
-        }
-    }
+/* Tiles a strip of columns from `row` down, as far as whole tiles go. Returns the row reached. */
+ALWAYS_INLINE int tiles(const Product *p, int row, int column, int height, int width) {
+    for (; row + height <= p->rows; row += height)
+        tile(p, row, column, height, width);
+    return row;
+}
+
+/* Twelve sums fit the registers, and it takes eight to keep two FMA units busy. */
+ALWAYS_INLINE void strip(const Product *p, int column, int width) {
+    int row = 0;
+    if (width == 1)
+        row = tiles(p, row, column, TALLEST, width);
+    if (width <= 3)
+        row = tiles(p, row, column, 4, width);
+    row = tiles(p, row, column, 2, width);
+    tiles(p, row, column, 1, width);
 }
 
 VECTORIZED static void multiply(const Product *product) {
     const Product p = *product; /* a copy, which the stores cannot alias */
-    int fours = p.rows & -TALLEST, twos = p.rows & -2;
-    band(&p, 0, fours, TALLEST);
-    band(&p, fours, twos, 2);
-    band(&p, twos, p.rows, 1);
+    const bool flat = p.rows < 4;
+    for (int column = 0, width; column < p.columns; column += width * VECTOR_WIDTH) {
+        int remaining = (p.columns - column) / VECTOR_WIDTH;
+        if (flat && remaining >= WIDEST)
+            strip(&p, column, width = WIDEST);
+        else if (flat && remaining == 4)
+            strip(&p, column, width = 4);
+        else if (remaining == 2 || remaining == 4)
+            strip(&p, column, width = 2);
+        else if (remaining >= 3)
+            strip(&p, column, width = 3);
+        else
+            strip(&p, column, width = 1);
+    }
 }
 
 void matrix_product(const Product *product) {

@@ -104,15 +104,13 @@ TEST(a_transition_waits_for_its_outcomes_and_its_own_chain) {
     notebook_free(&book);
 }
 
-TEST(a_cut_off_episode_bootstraps_from_its_last_state_and_an_ended_one_does_not) {
+TEST(a_cut_off_episode_bootstraps_from_its_last_state_and_not_the_next_start) {
     Notebook book = notebook_create(1);
     journal_reward(&book.journal, place(&book, 0, -10, 0), -1);
-    journal_close(&book.journal, false);
+    journal_close(&book.journal);
     journal_reward(&book.journal, place(&book, 0, -77, 0), -1);
-    journal_close(&book.journal, true);
-    assert_int_equal(book.replay.added, 2);
+    assert_int_equal(book.replay.added, 1);
     assert_near(target_at(&book, 0), -10, 1e-5);
-    assert_near(target_at(&book, 1), -1, 0);
     notebook_free(&book);
 }
 
@@ -204,8 +202,7 @@ int main(void) {
         cmocka_unit_test(ucb_takes_the_greatest_value_with_its_bonus),
         cmocka_unit_test(ucb_boltzmann_samples_the_softmax_of_values_with_their_bonus),
         cmocka_unit_test(a_transition_waits_for_its_outcomes_and_its_own_chain),
-        cmocka_unit_test(
-            a_cut_off_episode_bootstraps_from_its_last_state_and_an_ended_one_does_not),
+        cmocka_unit_test(a_cut_off_episode_bootstraps_from_its_last_state_and_not_the_next_start),
         cmocka_unit_test(a_full_replay_forgets_its_oldest_and_the_journal_reuses_its_room),
         cmocka_unit_test(a_node_that_is_down_is_never_the_best),
         cmocka_unit_test(inputs_are_fed_by_their_saved_scale),
