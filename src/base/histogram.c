@@ -14,7 +14,7 @@ double histogram_quantile(const Histogram *histogram, double share) {
     int64_t rank = (int64_t)greater(1, ceil(share * (double)histogram->total - 1e-9));
     if (rank >= histogram->total)
         return histogram->max;
-    int bucket = 0;
+    int bucket = histogram_bucket(histogram->min);
     for (; rank > histogram->count[bucket]; bucket++)
         rank -= histogram->count[bucket];
     if (bucket == 0)

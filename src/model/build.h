@@ -6,5 +6,8 @@
 /* Generates and sorts the links, and finds the routes. */
 Status network_build(Model *model, Arena *arena, Error *error);
 
+/* Arranges the nodes for model_nearest_node, if there are positions. */
+Status nearest_build(Model *model, Arena *arena, Error *error);
+
 /* Needs the model's capacity and mean speed. */
 Status workload_build(Model *model, Arena *arena, Error *error);

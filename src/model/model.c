@@ -5,20 +5,6 @@
 
 #include "model/build.h"
 
-int model_nearest_node(const Model *model, Position position) {
-    int nearest = NO_NODE;
-    double least = INFINITY;
-    for (int i = 0; i < model->node_count; i++) {
-        const Node *node = &model->nodes[i];
-        double x = node->position.x - position.x, y = node->position.y - position.y;
-        if (!node->remote && x * x + y * y < least) {
-            least = x * x + y * y;
-            nearest = i;
-        }
-    }
-    return nearest;
-}
-
 static void sum_nodes(Model *model) {
     double cores = 0, core_speed = 0;
     model->fewest_cores = MAX_CORES;
@@ -194,6 +180,7 @@ Status model_build(Model *model, Arena *arena, Error *error) {
     model->has_transfers |=
         model->network.link_count || model->network.next_hop || model->network.radio.bandwidth > 0;
     TRY(check_access(model, error));
+    TRY(nearest_build(model, arena, error));
     TRY(give_homes(model, error));
     bound_positions(model);
     TRY(check_link_outages(model, error));

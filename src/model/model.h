@@ -219,6 +219,8 @@ typedef struct {
     bool has_plain_nodes; /* each is a fifo queue in front of one core */
     double least_memory;  /* bits, of any node; INFINITY if none has a limit */
     double idle_power;    /* watts, of all the nodes */
+    int site_count;
+    int *sites; /* [site_count] the nodes that have positions, as a k-d tree */
     Period slots;
     Stations stations;
 } Model;

@@ -25,14 +25,18 @@ static inline double period_tolerance(double multiple) {
     return 1e-9 + fabs(multiple) * 1e-15;
 }
 
+/* Adding this rounds a double to the nearest whole number. floor and ceil would each take a branch
+ * on processors that lack an instruction for them. */
+#define PERIOD_ROUNDER 0x1.8p52
+
 static inline double period_floor(const Period *period, double time) {
     double multiple = time * period->frequency;
-    return floor(multiple + period_tolerance(multiple));
+    return multiple - 0.5 + period_tolerance(multiple) + PERIOD_ROUNDER - PERIOD_ROUNDER;
 }
 
 static inline double period_ceil(const Period *period, double time) {
     double multiple = time * period->frequency;
-    return ceil(multiple - period_tolerance(multiple)) + 0.0; /* never -0 */
+    return multiple + 0.5 - period_tolerance(multiple) + PERIOD_ROUNDER - PERIOD_ROUNDER;
 }
 
 /* `time` must be finite. */

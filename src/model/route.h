@@ -29,6 +29,7 @@ typedef struct {
     HopKind kind;
     int station;    /* NO_STATION if it only takes time */
     int sender;     /* who hands the task in, for a station with a queue for each */
+    int cores;      /* that it takes there */
     double seconds; /* of service, with a core or the link to itself */
     double latency; /* seconds from the end of service to the next hop */
 } Hop;
@@ -109,7 +110,7 @@ static inline bool route_has_result(const Model *model, const Task *task, int ca
     return task->result_data > 0 && model->has_transfers && candidate < model->node_count;
 }
 
-static inline Hop route_link_hop(const Model *model, const Task *task, Route *route) {
+ALWAYS_INLINE Hop route_link_hop(const Model *model, const Task *task, Route *route) {
     const Network *network = &model->network;
     int index;
     if (network->next_hop) {
@@ -122,15 +123,15 @@ static inline Hop route_link_hop(const Model *model, const Task *task, Route *ro
     const Link *link = &network->links[index];
     route->at = link->to;
     double bits = route->last == HOP_COMPUTE ? task->data : task->result_data;
-    return (Hop){HOP_LINK, model->stations.links + index, 0, bits / link->rate, link->latency};
+    return (Hop){HOP_LINK, model->stations.links + index, 0, 1, bits / link->rate, link->latency};
 }
 
-static inline Hop route_access_hop(const Model *model, const Task *task, const Route *route,
+ALWAYS_INLINE Hop route_access_hop(const Model *model, const Task *task, const Route *route,
                                    HopKind kind) {
     const Device *device = &model->devices[route->device];
     const Stations *stations = &model->stations;
     double bits = kind == HOP_UPLOAD ? task->data : task->result_data;
-    Hop hop = {kind, NO_STATION, task->lane, bits / route->access_rate, device->access_latency};
+    Hop hop = {kind, NO_STATION, task->lane, 1, bits / route->access_rate, device->access_latency};
     if (isinf(route->access_rate))
         return hop;
     if (kind == HOP_UPLOAD && device->shared_queue)
@@ -143,7 +144,7 @@ static inline Hop route_access_hop(const Model *model, const Task *task, const R
 }
 
 /* Takes the route's next hop; its kind is HOP_NONE at the end. */
-static inline Hop route_next(const Model *model, const Task *task, Route *route) {
+ALWAYS_INLINE Hop route_next(const Model *model, const Task *task, Route *route) {
     HopKind kind = route->next;
     if (kind == HOP_UPLOAD) {
         route->next = HOP_LINK;
@@ -156,11 +157,15 @@ static inline Hop route_next(const Model *model, const Task *task, Route *route)
     }
     route->next = HOP_NONE;
     if (kind == HOP_COMPUTE)
-        return (Hop){kind, route->to, route->sender, run_seconds(&model->nodes[route->to], task),
+        return (Hop){kind,
+                     route->to,
+                     route->sender,
+                     task->cores,
+                     run_seconds(&model->nodes[route->to], task),
                      0};
     if (kind == HOP_LOCAL) {
         double speed = task->cpu_share * model->devices[route->device].speed;
-        return (Hop){kind, model->stations.lanes + task->lane, 0, task->work / speed, 0};
+        return (Hop){kind, model->stations.lanes + task->lane, 0, 1, task->work / speed, 0};
     }
     if (kind == HOP_DOWNLOAD)
         return route_access_hop(model, task, route, kind);

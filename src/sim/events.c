@@ -10,6 +10,18 @@ static inline void move_clock(Sim *sim, double time) {
     sim->stalled = false;
 }
 
+static inline double next_service(Sim *sim) {
+    double time = calendar_time(&sim->calendar);
+    if (sim->model->slot > 0) {
+        if (time != sim->next_slot) {
+            sim->next_slot = time;
+            sim->next_slot_time = period_time(&sim->model->slots, time);
+        }
+        time = sim->next_slot_time;
+    }
+    return UNLIKELY(time < sim->now) ? sim->now : time;
+}
+
 /* Only held tasks make the time at which a report arrives matter. */
 static double next_report(const Sim *sim) {
     double time = greater(view_next_report(sim->view), sim->now);
@@ -80,7 +92,7 @@ static __attribute__((noinline)) bool run_events(Sim *sim) {
         bool any_held = UNLIKELY(sim->in_system > sim->placed);
         sim->should_reoffer &= any_held;
         double until = sim->should_reoffer ? sim->now : arrival;
-        double service = calendar_time(&sim->calendar);
+        double service = next_service(sim);
         if (!sim->in_system && isinf(arrival))
             return false;
         if ((has_timers || any_held) && fire_timer(sim, any_held, service, until))

@@ -17,8 +17,8 @@ static void record(Sim *sim, Job *job, Ending ending) {
     if (ending == ENDING_COMPLETED) {
         outcome->response = sim->now - task->arrival;
         if (model->slot > 0)
-            outcome->response =
-                period_time(&model->slots, floor(outcome->response * model->slots.frequency + 0.5));
+            outcome->response = period_time(
+                &model->slots, period_floor(&model->slots, outcome->response + model->slot / 2));
         if (model->observe.work == WORK_ESTIMATED)
             view_learn(sim->view, task);
     } else {

@@ -28,7 +28,6 @@ typedef struct {
 typedef struct {
     AgendaItem item; /* in the agenda of its place */
     Place place;
-    int cores;     /* that it takes at its station */
     int candidate; /* whose count of tasks in flight includes it, or NO_NODE */
     int retries;
     int first_home; /* of its device, when it was placed */
@@ -72,7 +71,8 @@ struct Sim {
     Error error; /* its status is the run's */
 
     double now;
-    Calendar calendar;
+    Calendar calendar;                /* with slots, its times are numbers of slots */
+    double next_slot, next_slot_time; /* the last such number turned into seconds */
     Station *stations;
     Agenda transit, deadlines;
     Pool jobs, sender_queues;

@@ -53,9 +53,12 @@ ALWAYS_INLINE void schedule(Sim *sim, Station *station, int index) {
     const AgendaItem *first = agenda_first(&station->running);
     double time = INFINITY;
     if (first) {
-        time = station->clock_time + (first->key - station->clock) / station->rate;
+        double left = first->key - station->clock;
+        time = station->clock_time +
+               (is_shared(station) || station->rate != 1 ? left / station->rate : left);
         check_end_time(sim, time);
-        time = greater(clock_round_up(sim->model, time), sim->now);
+        if (sim->model->slot > 0)
+            time = period_ceil(&sim->model->slots, time);
     }
     calendar_set(&sim->calendar, index, time);
 }
@@ -66,13 +69,13 @@ static inline double memory_of(const Job *job) {
 
 /* A task alone on its node has room, whatever rounding has done to the free memory. */
 static inline bool has_room(const Station *station, const Job *job) {
-    return (is_shared(station) || station->busy_cores + job->cores <= station->cores) &&
+    return (is_shared(station) || station->busy_cores + job->hop.cores <= station->cores) &&
            (memory_of(job) <= station->memory || !station->busy_cores) && !station->down;
 }
 
 ALWAYS_INLINE void start(Sim *sim, Station *station, Job *job) {
     double begin = greater(sim->now, job->ready);
-    station->busy_cores += job->cores;
+    station->busy_cores += job->hop.cores;
     station->memory -= memory_of(job);
     job->use_at_start = is_shared(station) ? station->use : begin;
     if (hop_computes(job->hop.kind))
@@ -126,7 +129,6 @@ static void promote_sender(Sim *sim, Station *station, const Job *leaving) {
 void station_join(Sim *sim, Job *job) {
     int index = job->hop.station;
     Station *station = &sim->stations[index];
-    job->cores = job->hop.kind == HOP_COMPUTE ? job->outcome.task.cores : 1;
     if (sim->books)
         view_join(sim->view, sim->now, job->booking, index);
     if (is_shared(station)) {
@@ -149,12 +151,12 @@ void station_join(Sim *sim, Job *job) {
 
 ALWAYS_INLINE void stop(Sim *sim, Station *station, Job *job, bool served) {
     agenda_remove(&station->running, &job->item);
-    station->busy_cores -= job->cores;
+    station->busy_cores -= job->hop.cores;
     station->memory += memory_of(job);
     if (UNLIKELY(job->is_ghost))
         return;
     double use = is_shared(station) ? station->use : sim->now;
-    double core_seconds = greater(use - job->use_at_start, 0) * job->cores;
+    double core_seconds = greater(use - job->use_at_start, 0) * job->hop.cores;
     station->busy += core_seconds;
     if (!sim->model->has_expenses)
         return;

@@ -4,8 +4,8 @@
 
 ALWAYS_INLINE Claim claim_for(const Model *model, const Task *task, const Hop *hop, double due) {
     bool at_node = hop->kind == HOP_COMPUTE;
-    return (Claim){service_seconds(model, hop), due, at_node ? task->memory : 0,
-                   at_node ? task->cores : 1, hop->sender};
+    return (Claim){service_seconds(model, hop), due, at_node ? task->memory : 0, hop->cores,
+                   hop->sender};
 }
 
 /* Seconds from now at which a hop that is reached in `after` would start and end. */

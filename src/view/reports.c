@@ -131,7 +131,7 @@ Booking *view_book(View *view, double now, const Task *task, Route route) {
         booking->station = hop.station;
         booking->sender = hop.sender;
         booking->source = model->lane_owner[task->lane];
-        booking->cores = hop.kind == HOP_COMPUTE ? task->cores : 1;
+        booking->cores = hop.cores;
         booking->memory = hop.kind == HOP_COMPUTE ? task->memory : 0;
         booking->stage = STAGE_UNHEARD;
         booking->seconds = shares ? seconds : clock_round_up(model, seconds);
