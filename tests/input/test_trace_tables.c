@@ -23,8 +23,8 @@ TEST(a_table_reads_the_same_however_it_was_saved) {
         "arrival (ms),work,class\n500,1234.5,a\narrival (ms),work,class\n2000,3,b\n",
         "id,arrival,work,class\n1,0.5,1234.5,a\n2,2,3,b\nTotal,2.5,1237.5,\n",
         "arrival,work,class\n2,3,b\n500 ms,1234.5,a\n",
-        "{\"arrival\": 0.5, \"work\": 1234.5, \"class\": \"\\u0061\", \"x\": [\"]\", {}]}\n"
-        "{\"class\":\"b\",\"work\":\"3\",\"arrival\":2}\n",
+        ("{\"arrival\": 0.5, \"work\": 1234.5, \"class\": \"\\u0061\", \"x\": [\"]\", {}]}\n"
+         "{\"class\":\"b\",\"work\":\"3\",\"arrival\":2}\n"),
     };
     for (int i = 0; i < COUNT_OF(files); i++) {
         const Trace *trace = trace_of(files[i], NULL);

@@ -194,6 +194,8 @@ static Status read_json_lines(Reader *reader) {
     Object *object = calloc(1, sizeof *object);
     if (!object)
         return error_memory(reader->error);
+    for (int i = 0; i < MAX_KEYS; i++)
+        object->names[i] = object->cells[i] = EMPTY_SPAN;
     Status status = read_objects(reader, object);
     for (int i = 0; i < object->keys.count; i++)
         json_decref(object->decoded[i]);

@@ -70,7 +70,9 @@ static void read_extras(Span rest, Entry *entry) {
         } else if (span_is(key, "rl") || span_is(key, "request_length")) {
             entry->request_length = field;
         } else if (span_is(key, "ua") || span_is(key, "upstream_addr") ||
-                   span_is(key, "upstream")) {
+                   span_is(key, "upstream") ||
+                   (span_is_empty(key) && (opening != '"' || !span_is_empty(unnamed_time)) &&
+                    is_address(field))) {
             entry->upstream = last_listed(field);
         } else if (!span_is_empty(key)) {
             field = EMPTY_SPAN;
@@ -80,8 +82,6 @@ static void read_extras(Span rest, Entry *entry) {
             if (span_starts(span_trim(rest), "[") &&
                 count_digits(previous) == span_length(previous))
                 entry->request_length = previous;
-        } else if ((opening != '"' || !span_is_empty(unnamed_time)) && is_address(field)) {
-            entry->upstream = last_listed(field);
         }
         previous = field;
     }

@@ -51,10 +51,10 @@ bool same_column_name(Span a, Span b);
 bool column_is(Span text, Span name, Role role, double *unit);
 
 /* Finds the layout that a header fits, among those that the user's options allow. */
-Status mapping_find(Reader *reader, const Span *header, int count, Mapping *mapping);
+Status mapping_find(Reader *reader, const Span *names, int count, Mapping *mapping);
 
 /* The error for a header that fits none. */
-Status mapping_refuse(Reader *reader, const Span *header, int count);
+Status mapping_refuse(Reader *reader, const Span *names, int count);
 
 /* Makes the mapping that of the file being read. */
 Status mapping_begin(Reader *reader, const Mapping *mapping);

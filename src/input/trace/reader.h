@@ -30,6 +30,7 @@ typedef struct {
     Place place;      /* of the row in hand */
     bool keeps_zeros; /* a duration of 0 is usable */
     double last_arrival;
+    Record record; /* reused from row to row */
 } Reader;
 
 /* How far to look for a header, and for values that settle how numbers and dates are spelled. */

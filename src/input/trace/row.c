@@ -77,18 +77,18 @@ static Span join_names(Span group, Span name, char joined[JOINED_SIZE]) {
 Status mapping_add_row(Reader *reader, const Mapping *mapping, const Span *cells,
                        const double *numbers) {
     TraceFile *file = reader->file;
-    Record record;
-    record.has = 0;
+    Record *record = &reader->record;
+    record->has = 0;
     char spelled[ROLE_COUNT][NUMBER_TEXT_SIZE], joined[JOINED_SIZE];
     for (const MappedCell *cell = mapping->cells; cell < mapping->cells + mapping->count; cell++) {
         Role role = cell->role;
         Span text = cells[cell->cell];
-        double *value = &record.value[role];
+        double *value = &record->value[role];
         if (!text.at) {
             double number = numbers[cell->cell];
             if (ROLES[role].kind != VALUE_NAME &&
                 convert_number(reader, cell, number, value) == SPELLING_OK) {
-                record.has |= (RoleSet)1 << role;
+                record->has |= (RoleSet)1 << role;
                 continue;
             }
             text = (Span){spelled[role], spelled[role] + number_format(number, spelled[role])};
@@ -100,22 +100,22 @@ Status mapping_add_row(Reader *reader, const Mapping *mapping, const Span *cells
                 return reader_skip(reader, "its status is not that of a completed task");
         }
         if (ROLES[role].kind == VALUE_NAME) {
-            record_name(&record, role, unescape(text));
+            record_name(record, role, unescape(text));
             continue;
         }
         Spelling spelling = span_is_empty(text)
                                 ? SPELLING_BAD
                                 : read_cell(&reader->notation, &file->clock, cell, text, value);
         if (spelling == SPELLING_OK)
-            record.has |= (RoleSet)1 << role;
+            record->has |= (RoleSet)1 << role;
         else if (cell->required || !(span_is_empty(text) || means_none(role, text, file->strict)))
             return reader_reject_value(reader, role, text, spelling);
     }
-    if (mapping->layout->start_is_positive && record.has & HAS(START) &&
-        record.value[ROLE_START] <= (double)-file->clock.origin)
+    if (mapping->layout->start_is_positive && record->has & HAS(START) &&
+        record->value[ROLE_START] <= (double)-file->clock.origin)
         return reader_skip(reader, "it started before the trace");
-    if (record.has & HAS(GROUP) && record.has & HAS(CLASS))
-        record.name[ROLE_CLASS] =
-            join_names(record.name[ROLE_GROUP], record.name[ROLE_CLASS], joined);
-    return reader_add(reader, &record);
+    if (record->has & HAS(GROUP) && record->has & HAS(CLASS))
+        record->name[ROLE_CLASS] =
+            join_names(record->name[ROLE_GROUP], record->name[ROLE_CLASS], joined);
+    return reader_add(reader, record);
 }
