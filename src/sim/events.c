@@ -107,7 +107,9 @@ static __attribute__((noinline)) bool run_events(Sim *sim) {
         } else if (arrival < INFINITY) {
             return take_arrivals(sim, arrival);
         } else {
-            /* What is still held waits for nodes that will never come back. */
+            /* What is still held waits for nodes that will never come back. It is lost as of the
+             * last thing that happened to a task, not of the changes since that were of no help. */
+            sim->now = greater(sim->last_end, sim->last_needed);
             journey_end(sim, (Job *)agenda_take(&sim->held), ENDING_OUTAGE);
         }
     }

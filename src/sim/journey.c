@@ -191,6 +191,7 @@ void journey_overdue(Sim *sim, Job *job) {
 
 void journey_hit(Sim *sim, Job *job) {
     withdraw(sim, job);
+    sim->last_needed = sim->now;
     if (job->is_ghost)
         discard(sim, job);
     else if (job->retries++ < sim->model->outages.retries)

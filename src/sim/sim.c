@@ -136,8 +136,10 @@ static inline void offer_arrival(Sim *sim) {
     sim->decision = view_open(sim->view, sim->now, task, task,
                               sim->arrived_count - sim->answered_count, may_hold(sim));
     Job *job = sim->decision ? NULL : admit(sim);
-    if (job)
+    if (job) {
+        sim->last_needed = sim->now;
         set_aside(sim, job, &sim->held);
+    }
 }
 
 const Decision *sim_next(Sim *sim) {

@@ -96,7 +96,8 @@ struct Sim {
     Job *on_offer;            /* the held task that the open decision is for, or NULL */
     Task held_task;           /* its task, as believed */
     bool should_reoffer, is_reoffering;
-    bool stalled; /* the held tasks were offered, and nothing has happened since */
+    double last_needed; /* when a task last had to be held for want of a candidate */
+    bool stalled;       /* the held tasks were offered, and nothing has happened since */
 
     int64_t arrived_total, in_system;
     int64_t placed; /* tasks in the system that are not held */

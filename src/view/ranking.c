@@ -7,9 +7,9 @@
 #include "view/wait.h"
 
 typedef struct {
-    double key;       /* the least of the subtree */
-    double top_speed; /* the greatest */
-    int ties;         /* leaves that have the key */
+    double key;      /* the least of the subtree */
+    double slowness; /* the least 1 / speed */
+    int ties;        /* leaves that have the key */
 } Branch;
 
 struct NodeIndex {
@@ -102,7 +102,7 @@ static void combine(Branch *branches, Ranking ranking, int parent) {
     const Branch *left = &branches[2 * parent], *right = left + 1;
     /* A slower node that frees as soon does not finish as soon. */
     bool right_ties =
-        right->key <= left->key && (ranking != RANK_FINISH || right->top_speed >= left->top_speed);
+        right->key <= left->key && (ranking != RANK_FINISH || right->slowness <= left->slowness);
     branches[parent].key = lesser(left->key, right->key);
     branches[parent].ties = (left->key <= right->key) * left->ties + right_ties * right->ties;
 }
@@ -168,15 +168,15 @@ static NodeIndex *index_for(View *view, Ranking ranking) {
     *index = (NodeIndex){.leaves = leaves, .branches = branches};
     for (int i = 0; i < leaves; i++) {
         int node = i < model->node_count ? view->by_speed[i] : NO_NODE;
-        branches[leaves + i] =
-            node == NO_NODE ? (Branch){INFINITY, 1e-300, 0}
-                            : (Branch){key_of(view, ranking, node), fastest_class(model, node), 1};
+        branches[leaves + i] = node == NO_NODE ? (Branch){INFINITY, 1e100, 0}
+                                               : (Branch){key_of(view, ranking, node),
+                                                          1 / fastest_class(model, node), 1};
         index->any_shared |=
             node != NO_NODE && discipline_shares_cores(model->nodes[node].discipline);
     }
     for (int i = leaves - 1; i > 0; i--) {
         combine(branches, ranking, i);
-        branches[i].top_speed = greater(branches[2 * i].top_speed, branches[2 * i + 1].top_speed);
+        branches[i].slowness = lesser(branches[2 * i].slowness, branches[2 * i + 1].slowness);
     }
     return view->indexes[ranking] = index;
 }
@@ -198,39 +198,52 @@ ALWAYS_INLINE double bound_of(const Search *search, const Branch *branch) {
     double wait = branch->key - search->decision->now;
     if (search->ranking == RANK_WAIT)
         return greater(wait, search->transfer);
-    double run = search->demand / branch->top_speed;
+    double run = search->demand * branch->slowness;
     if (search->index->any_shared && isfinite(wait))
         wait = lesser(wait, run);
-    return greater(wait, search->transfer) +
-           clock_round_up(search->decision->model, lesser(run, 1e100));
+    return greater(wait, search->transfer) + clock_round_up(search->decision->model, run);
 }
 
-static void descend(Search *search, int at) {
-    const NodeIndex *index = search->index;
-    if (at >= index->leaves) {
-        View *view = search->decision->view;
-        int node = view->by_speed[at - index->leaves];
-        double rank = rank_of(search->decision, search->ranking, node);
-        if (rank < search->rank) {
-            search->best = node;
-            search->rank = rank;
-            /* A bound and its rank round differently; without slack, every tie would be visited. */
-            search->cutoff = rank - 1e-12 * fabs(rank);
-        }
-        if (view->ledgers.residual)
-            note_change(view, node);
-        return;
+static void visit(Search *search, int leaf) {
+    View *view = search->decision->view;
+    int node = view->by_speed[leaf];
+    double rank = rank_of(search->decision, search->ranking, node);
+    if (rank < search->rank) {
+        search->best = node;
+        search->rank = rank;
+        /* A bound and its rank round differently; without slack, every tie would be visited. */
+        search->cutoff = rank - 1e-12 * fabs(rank);
     }
-    const Branch *children = &index->branches[2 * at];
-    double bounds[2] = {bound_of(search, children), bound_of(search, children + 1)};
-    int first = bounds[1] < bounds[0];
-    if (bounds[0] == bounds[1] && search->random)
-        first =
-            random_below(search->random, children[0].ties + children[1].ties) >= children[0].ties;
-    if (bounds[first] < search->cutoff)
-        descend(search, 2 * at + first);
-    if (bounds[!first] < search->cutoff)
-        descend(search, 2 * at + !first);
+    if (view->ledgers.residual)
+        note_change(view, node);
+}
+
+/* Depth first, the more promising child first, and of equal ones either in proportion to its ties.
+ */
+static void descend(Search *search, int root) {
+    const Branch *branches = search->index->branches;
+    int leaves = search->index->leaves, depth = 1;
+    struct {
+        double bound;
+        int at;
+    } later[32] = {{bound_of(search, &branches[root]), root}};
+    while (depth) {
+        int at = later[--depth].at;
+        double bound = later[depth].bound;
+        while (bound < search->cutoff && at < leaves) {
+            const Branch *children = &branches[2 * at];
+            double left = bound_of(search, children), right = bound_of(search, children + 1);
+            bool by_lot = search->random &&
+                          random_below(search->random, children[0].ties + children[1].ties) >=
+                              children[0].ties;
+            at = 2 * at + ((right < left) | ((right <= left) & by_lot));
+            bound = lesser(left, right);
+            later[depth].bound = greater(left, right);
+            later[depth++].at = at ^ 1;
+        }
+        if (bound < search->cutoff)
+            visit(search, at - leaves);
+    }
 }
 
 static Search search_for(const Decision *decision, const NodeIndex *index, Ranking ranking,

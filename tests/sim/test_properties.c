@@ -20,7 +20,7 @@ static const char *random_nodes(Random *random) {
                    count, cores, discipline);
 }
 
-static Scenario *random_scenario(Random *random) {
+static const char *random_yaml(Random *random) {
     const char *yaml = text_of("nodes:\n  a: %s\n", random_nodes(random));
     yaml = text_of("%s  b: %s\n", yaml, random_nodes(random));
     yaml = text_of("%s%s\n", yaml, PICK("", "slot: 0.05"));
@@ -50,7 +50,11 @@ static Scenario *random_scenario(Random *random) {
                    PICK("", "result_data: 2 bit",
                         "cores: {distribution: uniform, min: 1, max: 2, step: 1}",
                         "cpu_share: {distribution: uniform, min: 0.5, max: 1}"));
-    return scenario_from_text(yaml);
+    return yaml;
+}
+
+static Scenario *random_scenario(Random *random) {
+    return scenario_from_text(random_yaml(random));
 }
 
 static const Policy *random_rule(Random *random) {
@@ -97,6 +101,35 @@ TEST(tasks_and_work_are_conserved) {
         Scenario *scenario = random_scenario(&random);
         Run run = run_policy(&scenario->model, random_rule(&random), seed);
         check_conservation(&scenario->model, &run);
+        scenario_free(scenario);
+    }
+}
+
+TEST(tasks_are_conserved_under_outages_and_limits) {
+    for (int seed = 0; seed < 600; seed++) {
+        Random stream = random_stream(seed, STREAM_POLICY, 3), *random = &stream;
+        const char *yaml =
+            text_of("%soutages:\n  tasks: %s\n", random_yaml(random), PICK("retry", "lose"));
+        yaml = text_of(
+            "%s  events: [{nodes: all, time_between_failures: 3, time_to_repair: 1, factor: %s}, ",
+            yaml, PICK("0", "0.5"));
+        yaml = text_of("%s{%s, start: 0.5, duration: 2}]\n", yaml,
+                       strstr(yaml, "backbone") ? "links: all" : "nodes: a");
+        const char *overrides[] = {
+            PICK("nodes.a.max_in_flight=2", "nodes.a.memory=4 bit"),
+            "workload.memory={distribution: uniform, min: 0 bit, max: 5 bit}"};
+        Scenario *scenario;
+        Error error;
+        assert_ok(scenario_load(&(ScenarioRequest){"random", yaml, overrides, .override_count = 2},
+                                NULL, &scenario, &error));
+        Run run = run_policy(&scenario->model, random_rule(random), seed);
+        assert_int_equal(run.count, 400);
+        for (size_t i = 0; i < run.count; i++) {
+            assert_int_equal(run.of[i].task.id, i);
+            assert_between(run.of[i].finish, run.of[i].task.arrival,
+                           run.of[i].task.arrival + run.of[i].task.deadline + 1e-9);
+        }
+        assert_between(METRIC(run, UTILIZATION), 0, 1);
         scenario_free(scenario);
     }
 }
@@ -218,6 +251,7 @@ TEST(an_index_gives_what_a_scan_gives) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tasks_and_work_are_conserved),
+        cmocka_unit_test(tasks_are_conserved_under_outages_and_limits),
         cmocka_unit_test(every_policy_meets_the_same_tasks_and_a_seed_fixes_the_run),
         cmocka_unit_test(foreseen_ends_are_those_that_events_give),
         cmocka_unit_test(an_index_gives_what_a_scan_gives),
