@@ -1,5 +1,4 @@
-/* strptime follows the locale, has no fractions of a second, and with timegm is too slow for
- * 100 MB/s. */
+/* strptime follows the locale, and has no fractions of a second. */
 #include "input/trace/notation.h"
 
 static const char *const MONTHS[] = {"january",   "february", "march",    "april",

@@ -1,5 +1,5 @@
 /* One JSON object a line; a key within an object is known as "outer.inner".
- * jansson reads Mooncake's lines at a quarter of the 100 MB/s wanted, since it builds every value.
+ * jansson builds every value, and read Mooncake's lines at 44 MB/s where 100 are wanted.
  * So lines are scanned here, and it is left to decode the strings that have escapes. */
 #include "input/trace/layout.h"
 
