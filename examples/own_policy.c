@@ -6,17 +6,16 @@
 
 #include <skedge.h>
 
-/* Earliest finish, but a task also pays for the time that it takes from others on a fast node. */
-static int spare_fast_nodes(void *context, void *state, const skedge_decision *decision) {
+/* Earliest finish, plus the square of the run time: long tasks then wait for a fast node. */
+static int avoid_long_runs(void *context, void *state, const skedge_decision *decision) {
     (void)state;
     const double *weight = context;
     skedge_forecasts forecasts = skedge_decision_forecasts(decision);
     int best = -1;
     double least = 0;
     for (int i = 0; i < decision->count; i++) {
-        skedge_candidate candidate = skedge_decision_candidate(decision, i);
-        double cost = forecasts.finish[i] + *weight * candidate.speed * decision->task.work;
-        if (candidate.allowed && (best < 0 || cost < least)) {
+        double cost = forecasts.finish[i] + *weight * forecasts.run[i] * forecasts.run[i];
+        if (skedge_decision_candidate(decision, i).allowed && (best < 0 || cost < least)) {
             best = i;
             least = cost;
         }
@@ -25,10 +24,10 @@ static int spare_fast_nodes(void *context, void *state, const skedge_decision *d
 }
 
 int main(void) {
-    double weight = 3e-6;
+    double weight = 1;
     const char *overrides[] = {"workload.tasks=50000"};
     skedge_scenario_options changes = {.overrides = overrides, .override_count = 1};
-    skedge_callbacks callbacks = {.choose = spare_fast_nodes, .context = &weight};
+    skedge_callbacks callbacks = {.choose = avoid_long_runs, .context = &weight};
 
     skedge_error error;
     skedge_scenario *scenario = NULL;
@@ -38,7 +37,7 @@ int main(void) {
     skedge_entrant entrants[] = {
         {.name = "shortest-queue"},
         {.name = "earliest-finish"},
-        {.name = "spare-fast-nodes", .policies = &mine, .policy_count = 1},
+        {.name = "avoid-long-runs", .policies = &mine, .policy_count = 1},
     };
     skedge_compare_options options = {
         .policies = entrants, .policy_count = 3, .baseline = "earliest-finish"};

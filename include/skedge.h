@@ -211,6 +211,52 @@ skedge_estimate skedge_comparison_figure(const skedge_comparison *comparison, co
 skedge_status skedge_comparison_text(const skedge_comparison *comparison, const char *format,
                                      char **text, skedge_error *error);
 
+/* Sweeps -------------------------------------------------------------------------------------- */
+
+/* A grid of comparisons, kept in a folder as `skedge sweep` keeps it. To spread one over workers
+ * that cannot see the folder: plan it; for each cell that it lacks, have a worker make the same
+ * sweep and compute the cell; store what comes back; then merge. */
+typedef struct skedge_sweep skedge_sweep;
+
+typedef struct {
+    const char *const *vary; /* each as for --vary, such as "workload.load=0.5,0.7" */
+    int vary_count;
+    skedge_scenario_options scenario;
+    skedge_compare_options compare; /* its policies go by name alone */
+    const char *command;            /* for the manifest */
+} skedge_sweep_options;
+
+/* Reads the grid, and nothing else. The options are copied. */
+skedge_status skedge_sweep_new(const char *scenario, const skedge_sweep_options *options,
+                               skedge_sweep **sweep, skedge_error *error);
+void skedge_sweep_free(skedge_sweep *sweep);
+int skedge_sweep_cell_count(const skedge_sweep *sweep);
+
+/* Runs one cell, with no need of a plan. Threads may compute cells of one sweep at once. */
+skedge_status skedge_sweep_compute(skedge_sweep *sweep, int cell, const skedge_control *control,
+                                   char **text, skedge_error *error);
+
+/* Checks every cell, and then makes the folder. The functions below need a plan. */
+skedge_status skedge_sweep_plan(skedge_sweep *sweep, const char *folder,
+                                const skedge_control *control, skedge_error *error);
+bool skedge_sweep_has(const skedge_sweep *sweep, int cell);
+
+/* Refuses a text that was computed for another cell, from other inputs or by another version. */
+skedge_status skedge_sweep_store(skedge_sweep *sweep, int cell, const char *text,
+                                 const skedge_control *control, skedge_error *error);
+
+/* Computes and stores, here, the missing cells whose number is `shard` modulo `shards`. A cell that
+ * fails is reported as a warning and counted in `failed`, which may be NULL; the rest go on. */
+skedge_status skedge_sweep_run(skedge_sweep *sweep, int shard, int shards,
+                               const skedge_control *control, int *failed, skedge_error *error);
+
+/* Writes results.csv and the manifest, from the cells that there are. */
+skedge_status skedge_sweep_merge(skedge_sweep *sweep, const skedge_control *control,
+                                 skedge_error *error);
+
+/* Writes the HTML report of a folder that has been merged. */
+skedge_status skedge_sweep_report(const char *folder, const char *path, skedge_error *error);
+
 /* Runs in a loop of your own ------------------------------------------------------------------
  *
  *     while ((decision = skedge_run_next(run)))

@@ -56,18 +56,12 @@ static double series_scatter(const Series *series) {
     return fabs(series->squares - series->sum * series->sum / series->count);
 }
 
+/* Whether neighbours are more alike than chance allows: von Neumann's test, one-sided at 5%. */
 static bool series_correlated(const Series *series) {
     double n = series->count, scatter = series_scatter(series);
     if (n < 3 || scatter == 0)
         return false;
     return 1 - series->squared_steps / (2 * scatter) > 1.645 * sqrt((n - 2) / (n * n - 1));
-}
-
-bool plainly_correlated(const double *values, int count) {
-    Series series = {0};
-    for (int i = 0; i < count; i++)
-        series_add(&series, values[i]);
-    return series_correlated(&series);
 }
 
 /* The variance of a mean, summed over independent sources (Welch and Satterthwaite). */

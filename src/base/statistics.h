@@ -22,9 +22,6 @@ double student_t95(int degrees);
 /* The mean of the values that are numbers, or NAN if none is. */
 double mean_of_numbers(const double *values, int count);
 
-/* Whether neighbours are more alike than chance allows: von Neumann's test, one-sided at 5%. */
-bool plainly_correlated(const double *values, int count);
-
 /* The interval covers both the choice of samples and the choice of trainings. There is none from
  * one sample, or from consecutive samples that are plainly correlated. */
 Estimate estimate_mean(const Observations *observed);

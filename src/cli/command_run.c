@@ -42,7 +42,9 @@ static Status run_on(const Invocation *call, const Settings *settings, const Sce
     if (settings->tasks)
         TRY(compare_check(scenario, &options, &call->control, NULL, error));
     if (settings->tasks && !only_tasks) {
-        TRY(check_output(call, scenario, settings->tasks, error));
+        Invocation with_policy = *call;
+        with_policy.policies = (TextList){1, (const char *[]){settings->policy}};
+        TRY(check_output(&with_policy, scenario, settings->tasks, error));
         TRY(output_open(&file, settings->tasks, error));
     }
     Comparison *comparison = NULL;

@@ -32,16 +32,19 @@ static bool lists_file(const TextList *list, const struct stat *file) {
     return false;
 }
 
-static bool was_read_from(const Setting *setting, const struct stat *file) {
+/* `checked` is a name already known not to be the file. */
+static bool was_read_from(const Setting *setting, const char *checked, const struct stat *file) {
+    if (setting->in_file && setting->file != checked && is_file(setting->file, file))
+        return true;
     for (int i = 0; i < setting->count; i++)
-        if (setting->items[i]->kind != SETTING_SCALAR && was_read_from(setting->items[i], file))
+        if (was_read_from(setting->items[i], setting->in_file ? setting->file : checked, file))
             return true;
-    return setting->in_file && is_file(setting->file, file);
+    return false;
 }
 
 static bool is_input(const Scenario *scenario, const struct stat *file) {
     return lists_file(&(TextList){(int)scenario->input_count, scenario->inputs}, file) ||
-           was_read_from(scenario->root, file);
+           was_read_from(scenario->root, NULL, file);
 }
 
 Status check_output(const Invocation *call, const Scenario *scenario, const char *path,
@@ -54,6 +57,7 @@ Status check_output(const Invocation *call, const Scenario *scenario, const char
         if (!S_ISREG(target.st_mode) && !S_ISDIR(target.st_mode))
             return STATUS_OK;
         if (lists_file(&call->operands, &target) || lists_file(&call->traces, &target) ||
+            lists_file(&call->policies, &target) || is_file(call->compare.baseline, &target) ||
             (scenario && is_input(scenario, &target)))
             return error_at(error, path, 0,
                             "this command reads that file; choose another name for the output");

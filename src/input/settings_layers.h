@@ -9,7 +9,8 @@ typedef struct {
     const char *path; /* of the layer's root within the whole tree, or NULL */
     short number;
     bool is_file;
-    bool is_option; /* its lines are not counted */
+    bool is_option;       /* its lines are not counted */
+    bool lists_hold_null; /* as the values of a sweep may */
 } Layer;
 
 /* Unlike settings_parse, keeps each null as a scalar without text, since it removes a key of the

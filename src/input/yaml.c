@@ -143,7 +143,7 @@ static Status read_list_items(Parser *parser, int depth) {
             return STATUS_OK;
         Setting *item = NULL;
         TRY(read_value(parser, depth, &item));
-        if (setting_is_null(item))
+        if (setting_is_null(item) && !parser->layer->lists_hold_null)
             return refuse(parser, "a list has an empty item; fill it in or remove it");
         TRY(push_item(parser, item));
     }

@@ -187,7 +187,13 @@ static void write_latex_table(const SheetTable *table, FILE *stream) {
                                  .strong = {"\\textbf{", "}"},
                                  .aside = {" {\\scriptsize ", "}"},
                                  .between_cells = " & "};
-    fputs("\\begin{table}[htbp]\n\\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}\n", stream);
+    int width = 0;
+    for (int column = 0; column < table->column_count; column++)
+        width += column_width(table, column).whole + GAP;
+    fprintf(stream, "\\begin{table}[htbp]\n\\centering%s\n",
+            width < 70   ? "\\small"
+            : width < 85 ? "\\footnotesize\\setlength{\\tabcolsep}{3pt}"
+                         : "\\scriptsize\\setlength{\\tabcolsep}{2pt}");
     write_within(&LATEX, (Pair){"\\caption[]{", "}\n"}, table->title, stream);
     if (row_count(table)) {
         fputs("\\begin{tabular}{", stream);

@@ -132,7 +132,8 @@ static Status read_values(Values *values, const char *text) {
     if (!sequence)
         return error_memory(values->error);
     Setting *list = NULL;
-    TRY(layer_parse(sequence, strlen(sequence), &(Layer){.name = values->option, .is_option = true},
+    TRY(layer_parse(sequence, strlen(sequence),
+                    &(Layer){.name = values->option, .is_option = true, .lists_hold_null = true},
                     values->arena, &list, values->error));
     if (list->count == 1 && list->items[0]->kind == SETTING_LIST)
         list = list->items[0];

@@ -208,6 +208,8 @@ static Status run_pass(Pass *pass, Error *error) {
 Status sweep_run(Sweep *sweep, int shard, int shards, const Control *control, SweepTally *tally,
                  Error *error) {
     int all = sweep->maker.grid.cell_count;
+    if (shards < 1 || shards > MAX_CELLS || shard < 0 || shard > shards)
+        return error_input(error, "there is no shard %d of %d", shard, shards);
     Pass pass = begin_pass(sweep, control);
     if (!(pass.cells = calloc((size_t)all / (size_t)shards + 1, sizeof *pass.cells)))
         return error_memory(error);
