@@ -5,14 +5,12 @@
 tasks=${TASKS:-30000} policy=${POLICY:-ranker} speed_up=${SPEED_UP:-5}
 policies=${POLICIES:-$work} # a folder, to keep the trained policies between runs
 
-for discipline in fifo ps; do
-    for sizes in exact estimated; do
-        name=$discipline-$sizes
-        write_pool "$work/$name.yaml" "$tasks" "$speed_up" $discipline $sizes
-        [ -e "$policies/$name.safetensors" ] ||
-            "$build/skedge" train "$work/$name.yaml" --agent "$policy" --no-score \
-                --set workload.tasks=200000 -o "$policies/$name.safetensors" >/dev/null
-    done
+for sizes in exact estimated; do
+    write_pool "$work/fifo-$sizes.yaml" "$tasks" "$speed_up" fifo $sizes
+    write_pool "$work/ps-$sizes.yaml" "$tasks" "$speed_up" ps $sizes
+    [ -e "$policies/fifo-$sizes.safetensors" ] ||
+        "$build/skedge" train "$work/fifo-$sizes.yaml" --agent "$policy" --no-score \
+            --set workload.tasks=200000 -o "$policies/fifo-$sizes.safetensors" >/dev/null
 done
 
 # Servers 0 to 4 have speeds in the ratio 2 to 6, and so have 5 to 9. `balance first` goes by id.
@@ -38,8 +36,7 @@ with_skedge "skedge $policy, proportional hints" "$known" "$policies/fifo-exact.
 known=$work/ps-exact.yaml blind=$work/ps-estimated.yaml
 haproxy_alone "shared CPU: leastconn" "$known" shortest-queue ''
 haproxy_alone "shared CPU: leastconn, weighted" "$known" weighted-shortest-queue "$weighted"
-with_skedge "shared CPU: skedge $policy, no hints" "$blind" "$policies/ps-estimated.safetensors" none
-with_skedge "shared CPU: skedge $policy, learned hints" "$known" "$policies/ps-exact.safetensors" \
-    learned
+with_skedge "shared CPU: skedge earliest-finish, no hints" "$blind" earliest-finish none
+with_skedge "shared CPU: skedge earliest-finish, hints" "$known" earliest-finish learned
 
 contest "$known"

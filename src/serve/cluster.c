@@ -103,6 +103,21 @@ double cluster_work_done(const Cluster *cluster, const Task *task, double second
     return seconds * factor * stated_speed(&cluster->model, task);
 }
 
+void cluster_book(Cluster *cluster, double now, Flight *flight) {
+    flight->expected = flight->task.work / cluster_work_done(cluster, &flight->task, 1);
+    queues_enter(&cluster->queues, now, flight);
+}
+
+/* A task is overdue once its end is likelier to have been lost than still to come. The errors of
+ * sizes are taken as lognormal, and the deviations are the normal quantile of `loss`, to 5%. */
+void cluster_hide_overdue(Cluster *cluster, double now, double loss) {
+    static const double LEAST_LOSS = 1e-5, GREATEST_LOSS = 0.02, LEAST_TOLERANCE = 2;
+    double deviations = sqrt(-2 * log(greater(lesser(loss, GREATEST_LOSS), LEAST_LOSS))) - 0.65;
+    double bias = takes_hints_as_work(cluster) ? 0 : cluster->speeds.bias;
+    double tolerance = exp(deviations * sqrt(cluster->speeds.noise) - bias);
+    queues_hide_overdue(&cluster->queues, now, greater(tolerance, LEAST_TOLERANCE));
+}
+
 static void learn_size(Cluster *cluster, const char *class_name, double hint, double work) {
     Task task = {.class_id = admit_class(cluster, class_name), .hint = hint, .work = work};
     cluster->lessons[cluster->lesson_count++ % LESSONS] = (Lesson){task.class_id, hint, work};

@@ -56,6 +56,12 @@ void cluster_set_down(Cluster *cluster, double now, int node, DownReason reason,
 /* Fills in the class and the believed work of a task that has its hint. */
 void cluster_believe(Cluster *cluster, Task *task, const char *class_name);
 
+/* Books a flight on `flight->task.node`. */
+void cluster_book(Cluster *cluster, double now, Flight *flight);
+
+/* `loss` is the share of ends that have lately gone unheard. */
+void cluster_hide_overdue(Cluster *cluster, double now, double loss);
+
 /* The work of a task that had a core of `task->node` for `seconds`. */
 double cluster_work_done(const Cluster *cluster, const Task *task, double seconds);
 

@@ -5,7 +5,7 @@
 
 #include "base/whole_file.h"
 #include "input/scenario.h"
-#include "learn/agent.h"
+#include "study/entrant.h"
 
 enum { SHORTEST_TOKEN = 16, LONGEST_TOKEN = 1024 };
 
@@ -164,6 +164,17 @@ static Status read_haproxy(Draft *draft, Arena *arena, Error *error) {
                          open);
 }
 
+/* A name or path means here what it does in a scenario's list of policies. */
+static Status read_policy(const Setting *setting, Arena *arena, const char **policy, Error *error) {
+    Entrant *entrants = NULL;
+    int count = 0;
+    if (!setting)
+        return STATUS_OK;
+    TRY(scenario_entrants(&(Scenario){.policies = setting}, arena, &entrants, &count, error));
+    *policy = entrants[0].name;
+    return STATUS_OK;
+}
+
 static Status read_draft(const Setting *root, Draft *draft, Arena *arena, Error *error) {
     ServeConfig *config = &draft->config;
     if (!setting_find(root, "scenario") &&
@@ -177,8 +188,7 @@ static Status read_draft(const Setting *root, Draft *draft, Arena *arena, Error 
     TRY(READ(draft->limits, LIMITS));
     if (names_find(scenario_builtins(), config->scenario) < 0)
         TRY(read_path(root, "scenario", arena, &config->scenario, error));
-    if (!rule_find(config->policy) && !agent_find(config->policy))
-        TRY(read_path(root, "policy", arena, &config->policy, error));
+    TRY(read_policy(setting_find(root, "policy"), arena, &config->policy, error));
     TRY(read_path(root, "record", arena, &config->record, error));
     TRY(read_api(draft, arena, error));
     return draft->haproxy ? read_haproxy(draft, arena, error) : STATUS_OK;

@@ -8,6 +8,7 @@
 static const double LEAST_HINT = 1e-6, GREATEST_HINT = 1e15;
 /* Seconds by which a report must trail its end to be taken as late; HAProxy counts whole ms. */
 static const double LATENESS = 0.002;
+static const double LOSS_MEMORY = 2000; /* ends */
 
 uint64_t dispatcher_key(const Dispatcher *dispatcher, Span id) {
     uint64_t key = dispatcher->salt;
@@ -35,6 +36,7 @@ static Flight *oldest_flight(const Dispatcher *dispatcher) {
 static void retire(Dispatcher *dispatcher, Flight *flight, EndKind kind, double response) {
     Counters *counters = &dispatcher->counters;
     counters->ends[kind]++;
+    dispatcher->loss += ((kind == END_EXPIRED) - dispatcher->loss) / LOSS_MEMORY;
     if (kind == END_COMPLETED) {
         int bucket = 0;
         while (response > response_bound(bucket))
@@ -112,7 +114,7 @@ Reply dispatcher_decide(Dispatcher *dispatcher, double now, const Question *ques
     flight->is_steered = mode == MODE_LIVE && flight->advice != NO_NODE;
     if (flight->is_steered) {
         flight->task.node = flight->advice;
-        queues_enter(&cluster->queues, now, flight);
+        cluster_book(cluster, now, flight);
     }
     dispatcher->counters.replies[flight->is_steered          ? REPLY_STEERED
                                  : flight->advice != NO_NODE ? REPLY_ADVISED
@@ -141,7 +143,7 @@ bool dispatcher_place(Dispatcher *dispatcher, double now, uint64_t key, int node
     flight->ready = now;
     flight->is_doubtful = false;
     if (flight->task.node != NO_NODE)
-        queues_enter(&cluster->queues, now, flight);
+        cluster_book(cluster, now, flight);
     return true;
 }
 
@@ -209,6 +211,7 @@ Status dispatcher_tick(Dispatcher *dispatcher, double now, Error *error) {
     double limit = now - dispatcher->setup->config.expire;
     for (Flight *flight; (flight = oldest_flight(dispatcher)) && flight->task.arrival < limit;)
         expire(dispatcher, now, flight);
+    cluster_hide_overdue(dispatcher->cluster, now, dispatcher->loss);
     if (now - dispatcher->settled >= 1) {
         cluster_settle(dispatcher->cluster, now, now - dispatcher->settled);
         dispatcher->settled = now;
@@ -234,7 +237,7 @@ static void move_flights(Dispatcher *dispatcher, double now, const Cluster *from
         cluster_believe(to, task, flight->class_name);
         move(to, now, flight, same_node(from, task->node, to));
         if (was_booked && task->node != NO_NODE)
-            queues_enter(&to->queues, now, flight);
+            cluster_book(to, now, flight);
     }
 }
 

@@ -53,6 +53,7 @@ typedef struct {
     uint64_t salt;                   /* of the keys */
     int64_t asked;
     double epoch;         /* seconds since 1970 at time 0 */
+    double loss;          /* the share of tasks that expired, lately */
     double settled;       /* when the speeds last were */
     double states_expire; /* when HAProxy's word on its servers becomes too old to steer by */
     Arena arena;

@@ -22,7 +22,9 @@ typedef struct {
     Booking *booking;
     bool is_running;
     bool is_doubtful; /* its start is a guess, so its run time teaches nothing */
+    bool is_hidden;   /* from the view, since its end was probably lost */
     int overtaken;    /* by tasks that were thought to wait behind it */
+    double expected;  /* seconds that it should run */
     double ready;     /* when it reached its node; once it runs, when it started */
     double served;    /* the service clock of a node that shares its cores, at its start */
 

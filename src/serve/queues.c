@@ -3,6 +3,8 @@
 /* One overtaking may be two requests that crossed on their way. Two mean an end was lost. */
 enum { MOST_OVERTAKEN = 2 };
 
+static const double GRACE = 0.05; /* seconds that a report may take */
+
 /* A line of tasks: a node's only one, or one sender's at a per-sender node. */
 struct Queue {
     Queue *older;
@@ -11,6 +13,7 @@ struct Queue {
     int busy_cores;
     Agenda waiting;
     List running;     /* longest first */
+    bool is_suspect;  /* a task was hidden, and none has completed since */
     double last_free; /* when a core last freed */
 };
 
@@ -58,13 +61,17 @@ static bool has_room(const Queue *queue, int cores) {
            queue->busy_cores + cores <= queue->service.cores;
 }
 
+static double service_clock(const Queues *queues, const Queue *queue, double time) {
+    const Sharing *sharing = &queues->sharing[queue->station];
+    double rate =
+        station_share(queues->model, queue->station, queue->service.cores, sharing->sharers);
+    return sharing->clock + greater(time - sharing->time, 0) * rate;
+}
+
 /* Settles the service clock up to `time`, then changes the count of sharers. */
 static double share(Queues *queues, const Queue *queue, double time, int change) {
     Sharing *sharing = &queues->sharing[queue->station];
-    double rate =
-        station_share(queues->model, queue->station, queue->service.cores, sharing->sharers);
-    sharing->clock =
-        sharing->sharers ? sharing->clock + greater(time - sharing->time, 0) * rate : 0;
+    sharing->clock = service_clock(queues, queue, time);
     sharing->time = greater(time, sharing->time);
     sharing->sharers += change;
     return sharing->clock;
@@ -103,9 +110,9 @@ static void start_waiting(Queues *queues, double now, Queue *queue, bool is_doub
     }
 }
 
-static double run_time(Queues *queues, const Flight *flight, double ended) {
+static double run_time(const Queues *queues, const Flight *flight, double ended) {
     if (discipline_shares_cores(flight->queue->service.discipline))
-        return share(queues, flight->queue, ended, 0) - flight->served;
+        return service_clock(queues, flight->queue, ended) - flight->served;
     return greater(ended - flight->ready, 0);
 }
 
@@ -114,12 +121,12 @@ static void unbook(Queues *queues, double now, Flight *flight, double ended) {
     if (flight->is_running) {
         list_remove(&queue->running, &flight->turn.link);
         queue->busy_cores -= flight->task.cores;
-        if (discipline_shares_cores(queue->service.discipline))
+        if (discipline_shares_cores(queue->service.discipline) && !flight->is_hidden)
             share(queues, queue, ended, -flight->task.cores);
     } else {
         agenda_remove(&queue->waiting, &flight->turn);
     }
-    flight->is_running = false;
+    flight->is_running = flight->is_hidden = false;
     view_leave_all(queues->view, now, flight->booking);
 }
 
@@ -152,7 +159,7 @@ void queues_enter(Queues *queues, double now, Flight *flight) {
         return;
     }
     flight->queue = queue;
-    flight->is_running = false;
+    flight->is_running = flight->is_hidden = false;
     flight->overtaken = 0;
     count_in_flight(queues, flight, 1);
     book(queues, now, flight);
@@ -168,7 +175,7 @@ static RunTime overtake(Queues *queues, double now, Flight *rival, double ready,
     bool keeps_order = queue->service.discipline == DISCIPLINE_FIFO ||
                        queue->service.discipline == DISCIPLINE_PER_SENDER;
     queue->last_free = greater(queue->last_free, ended);
-    if (was_behind && keeps_order && ++rival->overtaken >= MOST_OVERTAKEN) {
+    if (was_behind && (rival->is_hidden || (keeps_order && ++rival->overtaken >= MOST_OVERTAKEN))) {
         take_off(queues, now, rival, ended);
     } else {
         unbook(queues, now, rival, ended);
@@ -190,6 +197,7 @@ RunTime queues_leave(Queues *queues, double now, Flight *flight, double ended, b
     take_off(queues, now, flight, ended);
     if (!was_running && completed)
         ran = overtake(queues, now, (Flight *)queue->running.first, flight->ready, ended, true);
+    queue->is_suspect &= !completed;
     /* A node may go on with a task that its caller has given up. */
     start_waiting(queues, now, queue, !completed);
     return ran;
@@ -199,6 +207,21 @@ void queues_withdraw(Queues *queues, double now, Flight *flight) {
     Queue *queue = flight->queue;
     take_off(queues, now, flight, now);
     start_waiting(queues, now, queue, true);
+}
+
+void queues_hide_overdue(Queues *queues, double now, double tolerance) {
+    for (Queue *queue = queues->newest; queue; queue = queue->older)
+        for (ListLink *link = queue->running.first; link && !queue->is_suspect; link = link->next) {
+            Flight *flight = (Flight *)link;
+            if (flight->is_hidden ||
+                run_time(queues, flight, now) < GRACE + tolerance * flight->expected)
+                continue;
+            view_leave_all(queues->view, now, flight->booking);
+            if (discipline_shares_cores(queue->service.discipline))
+                share(queues, queue, now, -flight->task.cores);
+            flight->booking = NULL;
+            flight->is_hidden = queue->is_suspect = true;
+        }
 }
 
 RunTime queues_hear_stranger(Queues *queues, double now, const Task *task, double ended) {

@@ -21,8 +21,8 @@ static void note_input(struct evbuffer *input, const struct evbuffer_cb_info *ch
                        void *context) {
     (void)input;
     Client *client = context;
-    if (change->n_added && isinf(client->guest.since))
-        client->guest.since = loop_now(client->port->gate.loop);
+    if (change->n_added)
+        guest_asks(&client->guest, loop_now(client->port->gate.loop));
 }
 
 static void forget_client(struct evhttp_connection *connection, void *context) {
@@ -107,6 +107,15 @@ static ApiResponse ask_api(ApiPort *port, struct evhttp_request *request, double
     return response;
 }
 
+/* libevent would format it anew for every response. */
+static const char *date_header(ApiPort *port, double now) {
+    if (now >= port->date_expires) {
+        evutil_date_rfc1123(port->date, sizeof port->date, NULL);
+        port->date_expires = now + 0.5;
+    }
+    return port->date;
+}
+
 static void answer(struct evhttp_request *request, void *context) {
     ApiPort *port = context;
     double now = loop_now(port->gate.loop);
@@ -114,7 +123,7 @@ static void answer(struct evhttp_request *request, void *context) {
         evhttp_connection_get_bufferevent(evhttp_request_get_connection(request));
     Client *client = pair_map_get(&port->client_of, bufferevent_getfd(stream), 0);
     if (client)
-        client->guest.since = evbuffer_get_length(bufferevent_get_input(stream)) ? now : INFINITY;
+        guest_answered(&client->guest, now, evbuffer_get_length(bufferevent_get_input(stream)));
     ApiResponse response = ask_api(port, request, now);
     if (!client || fflush(port->body) != 0 ||
         evbuffer_add(evhttp_request_get_output_buffer(request), port->text, port->size) != 0) {
@@ -123,11 +132,13 @@ static void answer(struct evhttp_request *request, void *context) {
     }
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
     evhttp_add_header(headers, "Content-Type", response.content_type);
+    evhttp_add_header(headers, "Date", date_header(port, now));
     if (response.allow)
         evhttp_add_header(headers, "Allow", response.allow);
     if (response.code == 401)
         evhttp_add_header(headers, "WWW-Authenticate", "Bearer");
     evhttp_send_reply(request, response.code, NULL, NULL);
+    guest_flush(&client->guest);
 }
 
 Status api_port_open(ApiPort *port, Loop *loop, Error *error) {
@@ -146,7 +157,6 @@ Status api_port_open(ApiPort *port, Loop *loop, Error *error) {
                                                EVHTTP_REQ_DELETE | EVHTTP_REQ_PATCH);
     evhttp_set_max_headers_size(port->http, LONGEST_HEAD);
     evhttp_set_max_body_size(port->http, LONGEST_BODY);
-    evhttp_set_timeout(port->http, IDLE_SECONDS);
     evhttp_set_bevcb(port->http, make_stream, port);
     evhttp_set_gencb(port->http, answer, port);
     return STATUS_OK;

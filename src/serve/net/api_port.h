@@ -13,6 +13,8 @@ typedef struct {
     FILE *body;        /* of the response in hand, in `text` */
     char *text;
     size_t size;
+    char date[40];
+    double date_expires;
 } ApiPort;
 
 Status api_port_open(ApiPort *port, Loop *loop, Error *error);

@@ -1,7 +1,10 @@
 #include "serve/net/gate.h"
 
 #include <errno.h>
+#include <event2/buffer.h>
 #include <netinet/tcp.h>
+
+static const double LONGEST_IDLE = 300; /* seconds */
 
 /* With no descriptor to spare, accepting would spin; the next sweep tries again. */
 static void pause_listener(struct evconnlistener *listener, void *context) {
@@ -34,7 +37,7 @@ bool gate_admit(Gate *gate, Guest *guest, struct bufferevent *stream) {
     }
     setsockopt(bufferevent_getfd(stream), IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     bufferevent_setwatermark(stream, EV_READ, 0, MOST_BUFFERED);
-    *guest = (Guest){.stream = stream, .since = loop_now(gate->loop)};
+    *guest = (Guest){.stream = stream, .is_asking = true, .since = loop_now(gate->loop)};
     list_append(&gate->guests, &guest->link);
     gate->count++;
     return true;
@@ -45,18 +48,31 @@ void gate_leave(Gate *gate, Guest *guest) {
     gate->count--;
 }
 
+void guest_flush(Guest *guest) {
+    struct evbuffer *output = bufferevent_get_output(guest->stream);
+    evbuffer_unfreeze(output, true);
+    int sent = evbuffer_write(output, bufferevent_getfd(guest->stream));
+    evbuffer_freeze(output, true);
+    if (sent > 0 && !evbuffer_get_length(output)) {
+        bufferevent_disable(guest->stream, EV_WRITE);
+        bufferevent_trigger(guest->stream, EV_WRITE, BEV_TRIG_DEFER_CALLBACKS);
+    } else {
+        bufferevent_enable(guest->stream, EV_WRITE);
+    }
+}
+
 void gate_sweep(Gate *gate, double now) {
-    double limit = now - loop_config(gate->loop)->limits.request_time;
+    double patience = loop_config(gate->loop)->limits.request_time;
     for (ListLink *link = gate->guests.first; link; link = link->next) {
         Guest *guest = (Guest *)link;
-        if (guest->since >= limit)
+        if (now - guest->since <= (guest->is_asking ? patience : LONGEST_IDLE))
             continue;
         int socket = bufferevent_getfd(guest->stream);
-        if (gate->too_slow)
+        if (guest->is_asking && gate->too_slow)
             send(socket, gate->too_slow, strlen(gate->too_slow), MSG_NOSIGNAL);
         shutdown(socket, SHUT_RDWR);
-        guest->since = INFINITY;
-        gate->loop->dispatcher->counters.refusals[REFUSAL_SLOW]++;
+        gate->loop->dispatcher->counters.refusals[REFUSAL_SLOW] += guest->is_asking;
+        guest_answered(guest, now, false);
     }
     evconnlistener_enable(gate->listener);
 }

@@ -6,13 +6,28 @@
 
 #include "serve/net/loop.h"
 
-enum { IDLE_SECONDS = 300, MOST_BUFFERED = 64 << 10 }; /* for each connection */
+enum { MOST_BUFFERED = 64 << 10 }; /* bytes each way, for each connection */
 
 typedef struct {
     ListLink link;
     struct bufferevent *stream;
-    double since; /* when its unfinished request began, or INFINITY */
+    bool is_asking; /* part of a request has come */
+    double since;   /* when that began, or else when the last was answered */
 } Guest;
+
+static inline void guest_answered(Guest *guest, double now, bool has_more) {
+    guest->is_asking = has_more;
+    guest->since = now;
+}
+
+static inline void guest_asks(Guest *guest, double now) {
+    guest->since = guest->is_asking ? guest->since : now;
+    guest->is_asking = true;
+}
+
+/* Sends what was written to the stream without waiting for the loop to find the socket writable,
+ * which spares two system calls and a turn of the loop. */
+void guest_flush(Guest *guest);
 
 typedef struct {
     Loop *loop;
@@ -30,7 +45,8 @@ Status gate_open(Gate *gate, Loop *loop, const Address *address, const char *key
 bool gate_admit(Gate *gate, Guest *guest, struct bufferevent *stream);
 void gate_leave(Gate *gate, Guest *guest);
 
-/* Shuts the sockets of slow guests, whose owners then see them end. Call several times a second. */
+/* Shuts the sockets of slow and idle guests, whose owners then see them end. Call several times a
+ * second. */
 void gate_sweep(Gate *gate, double now);
 
 /* For a bind that has just failed. */

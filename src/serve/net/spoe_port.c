@@ -41,15 +41,17 @@ static void on_input(struct bufferevent *stream, void *context) {
     Span rest = {bytes, bytes + evbuffer_get_length(input)};
     for (SpopWriter reply; spoe_answer(&engine->session, loop->dispatcher, now, &rest, &reply);)
         bufferevent_write(stream, reply.bytes, reply.size);
-    if (span_is_empty(rest))
-        engine->guest.since = INFINITY;
-    else if (rest.at > bytes || isinf(engine->guest.since))
-        engine->guest.since = now;
+    if (rest.at > bytes)
+        guest_answered(&engine->guest, now, !span_is_empty(rest));
+    else
+        guest_asks(&engine->guest, now);
     evbuffer_drain(input, (size_t)(rest.at - bytes));
     if (engine->session.is_over) {
         bufferevent_disable(stream, EV_READ);
         bufferevent_setcb(stream, NULL, on_last_reply_sent, on_end, engine);
     }
+    if (evbuffer_get_length(bufferevent_get_output(stream)))
+        guest_flush(&engine->guest);
 }
 
 static void on_connection(struct evconnlistener *listener, evutil_socket_t socket,
@@ -71,8 +73,6 @@ static void on_connection(struct evconnlistener *listener, evutil_socket_t socke
         return;
     }
     engine->gate = gate;
-    struct timeval idle = timeval_of(IDLE_SECONDS);
-    bufferevent_set_timeouts(stream, &idle, &idle);
     bufferevent_setcb(stream, on_input, NULL, on_end, engine);
     bufferevent_enable(stream, EV_READ);
 }
