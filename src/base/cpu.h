@@ -13,6 +13,7 @@
 #endif
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline)) /* keeps a rare path out of a hot one */
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 /* One instruction each, where fmin and fmax are calls. They do not treat NaN specially. */

@@ -5,7 +5,7 @@ enum { MOST_REDRAWS = 16 };
 
 typedef struct {
     uint32_t keep; /* the chance of this ticket's own node, in 2^-32 */
-    int other;
+    int nodes[2];  /* its own, and the other */
 } Ticket;
 
 static double capacity_of(const Decision *decision, int candidate) {
@@ -22,14 +22,15 @@ Status lottery_begin(PolicyRun *run, const Model *model, Error *error) {
     if (run->arena.failed)
         return error_memory(error);
     for (int i = 0; i < count; i++) {
-        tickets[i].other = i;
+        tickets[i] = (Ticket){0, {i, i}};
         keep[i] = node_capacity(&model->nodes[i]) * count / model->capacity;
         order[keep[i] < 1 ? poor++ : --rich] = i;
     }
     /* A donor that falls short joins the poor, which end just where the rich begin. */
     for (int i = 0; i < rich && rich < count; i++) {
         int donor = order[rich];
-        tickets[order[i]] = (Ticket){(uint32_t)(greater(keep[order[i]], 0) * UINT32_MAX), donor};
+        tickets[order[i]] =
+            (Ticket){(uint32_t)(greater(keep[order[i]], 0) * UINT32_MAX), {order[i], donor}};
         keep[donor] -= 1 - keep[order[i]];
         rich += keep[donor] < 1;
     }
@@ -45,11 +46,11 @@ ALWAYS_INLINE int draw_any(PolicyRun *run, const Decision *decision) {
     }
     uint64_t bits = random_bits(&run->random);
     int node = (int)((bits >> 32) * (uint64_t)nodes >> 32);
-    Ticket ticket = ((const Ticket *)run->state)[node];
-    return node ^ ((node ^ ticket.other) & -((uint32_t)bits >= ticket.keep));
+    const Ticket *ticket = (const Ticket *)run->state + node;
+    return ticket->nodes[(uint32_t)bits >= ticket->keep];
 }
 
-static __attribute__((noinline)) int draw_allowed(PolicyRun *run, const Decision *decision) {
+NEVER_INLINE int draw_allowed(PolicyRun *run, const Decision *decision) {
     for (int i = 0; i < MOST_REDRAWS; i++) {
         int candidate = draw_any(run, decision);
         if (decision_allows(decision, candidate))

@@ -156,7 +156,7 @@ static bool start_arrivals(Source *source, double length, Arena *arena) {
     return advance(source);
 }
 
-static __attribute__((noinline)) void read_record(Feed *feed, Task *task) {
+NEVER_INLINE void read_record(Feed *feed, Task *task) {
     const Model *model = feed->model;
     const Trace *trace = model->workload.trace;
     Source *source = feed->sources;

@@ -70,6 +70,7 @@ ALWAYS_INLINE bool take_arrivals(Sim *sim, double time) {
     move_clock(sim, time);
     if (feed_take(&sim->feed, &sim->arrived, &sim->arrived_count, &sim->error))
         return false;
+    sim->offered = sim->arrived;
     sim->answered_count = 0;
     sim->arrived_total += sim->arrived_count;
     if (UNLIKELY(sim->arrived_total >= sim->growth.next))
@@ -84,7 +85,7 @@ ALWAYS_INLINE bool take_arrivals(Sim *sim, double time) {
     return true;
 }
 
-static __attribute__((noinline)) bool run_events(Sim *sim) {
+NEVER_INLINE bool run_events(Sim *sim) {
     const Model *model = sim->model;
     bool has_timers = model->has_transfers || model->workload.has_deadlines || sim->faults;
     double arrival = feed_next_time(&sim->feed);

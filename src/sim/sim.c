@@ -10,6 +10,8 @@ Status sim_create(const Model *model, const RunOptions *options, Sim **result, E
     sim->model = model;
     sim->options = *options;
     sim->books = options->needs;
+    sim->copies_arrivals =
+        model->observe.work != WORK_EXACT || options->order == OFFER_SHORTEST_FIRST;
     sim->jobs = sim->sender_queues = (Pool){&sim->arena, NULL};
     sim->view = view_create(model, options->needs, options->episode.seed);
     sim->lane_free = ARENA_NEW(&sim->arena, double, model->network.reserve ? model->lane_count : 1);
@@ -46,12 +48,8 @@ static int shorter_first(const void *left, const void *right) {
     return first != second ? (first < second ? -1 : 1) : (a->id > b->id) - (a->id < b->id);
 }
 
-static void believe_arrivals(Sim *sim) {
+NEVER_INLINE void believe_arrivals(Sim *sim) {
     int count = sim->arrived_count;
-    bool sorts = sim->options.order == OFFER_SHORTEST_FIRST && count > 1;
-    sim->offered = sim->arrived;
-    if (sim->model->observe.work == WORK_EXACT && !sorts)
-        return;
     if (!RESERVE(sim->believed, sim->believed_capacity, count)) {
         sim_out_of_memory(sim);
         return;
@@ -60,7 +58,7 @@ static void believe_arrivals(Sim *sim) {
         sim->believed[i] = sim->arrived[i];
         sim->believed[i].work = view_believed_work(sim->view, &sim->arrived[i]);
     }
-    if (sorts)
+    if (sim->options.order == OFFER_SHORTEST_FIRST)
         qsort(sim->believed, (size_t)count, sizeof(Task), shorter_first);
     sim->offered = sim->believed;
 }
@@ -110,7 +108,7 @@ static void set_aside(Sim *sim, Job *job, Agenda *agenda) {
         journey_end(sim, job, ENDING_FITS_NOWHERE);
 }
 
-static void offer_held(Sim *sim) {
+NEVER_INLINE void offer_held(Sim *sim) {
     Job *job = (Job *)agenda_take(&sim->held);
     if (!job) {
         stop_reoffering(sim);
@@ -131,15 +129,19 @@ static void offer_held(Sim *sim) {
         stop_reoffering(sim);
 }
 
+NEVER_INLINE void set_arrival_aside(Sim *sim) {
+    Job *job = admit(sim);
+    sim->last_needed = sim->now;
+    if (job)
+        set_aside(sim, job, &sim->held);
+}
+
 static inline void offer_arrival(Sim *sim) {
     const Task *task = &sim->offered[sim->answered_count];
     sim->decision = view_open(sim->view, sim->now, task, task,
                               sim->arrived_count - sim->answered_count, may_hold(sim));
-    Job *job = sim->decision ? NULL : admit(sim);
-    if (job) {
-        sim->last_needed = sim->now;
-        set_aside(sim, job, &sim->held);
-    }
+    if (UNLIKELY(!sim->decision))
+        set_arrival_aside(sim);
 }
 
 const Decision *sim_next(Sim *sim) {
@@ -150,7 +152,7 @@ const Decision *sim_next(Sim *sim) {
             offer_arrival(sim);
         else if (!sim_advance(sim))
             break;
-        else if (!sim->is_reoffering)
+        else if (sim->copies_arrivals && !sim->is_reoffering)
             believe_arrivals(sim);
     }
     return sim->decision;
@@ -173,34 +175,45 @@ static void refuse(Sim *sim, const Decision *decision, int answer) {
             answer < sim->model->node_count ? sim->model->nodes[answer].name : "local", task);
 }
 
-void sim_answer(Sim *sim, int answer) {
-    const Decision *decision = sim->decision;
-    if (!decision)
-        return;
-    sim->decision = NULL;
+static bool is_hold(int answer) {
+    return answer == ANSWER_HOLD || answer == ANSWER_HOLD_REST;
+}
+
+NEVER_INLINE bool accepts(Sim *sim, const Decision *decision, int answer) {
+    if (!sim->on_offer)
+        decision_consider(decision, 0);
+    if (is_hold(answer) ? decision->may_hold : decision_allows(decision, answer))
+        return true;
+    refuse(sim, decision, answer);
+    return false;
+}
+
+NEVER_INLINE void carry_out(Sim *sim, int answer) {
     Job *job = sim->on_offer;
     sim->on_offer = NULL;
     const Task *believed = job ? &sim->held_task : &sim->offered[sim->answered_count];
-    if (UNLIKELY(decision->task != believed))
-        decision_consider(decision, 0);
-    bool holds = answer == ANSWER_HOLD || answer == ANSWER_HOLD_REST;
-    bool plain = decision->all_allowed && answer >= 0 && answer < decision->count;
-    if (!plain && !(holds ? decision->may_hold : decision_allows(decision, answer))) {
-        refuse(sim, decision, answer);
-        return;
-    }
-    if (sim->free_at) {
-        sim->answered_count++;
-        foresight_place(sim, believed, answer);
-        return;
-    }
     if (!job && !(job = admit(sim)))
         return;
-    if (!holds) {
+    if (!is_hold(answer)) {
         journey_begin(sim, job, believed, answer);
         return;
     }
     journey_hold(sim, job, sim->is_reoffering ? &sim->passed : &sim->held);
     if (sim->is_reoffering && answer == ANSWER_HOLD_REST)
         stop_reoffering(sim);
+}
+
+void sim_answer(Sim *sim, int answer) {
+    const Decision *decision = sim->decision;
+    if (!decision)
+        return;
+    sim->decision = NULL;
+    bool plain = decision->all_allowed && decision->task == decision->batch &&
+                 (unsigned)answer < (unsigned)decision->count;
+    if (!plain && !accepts(sim, decision, answer))
+        return;
+    if (sim->free_at)
+        foresight_place(sim, &sim->offered[sim->answered_count++], answer);
+    else
+        carry_out(sim, answer);
 }

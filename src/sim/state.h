@@ -88,6 +88,7 @@ struct Sim {
     const Task *arrived; /* [arrived_count] at this instant */
     const Task *offered; /* the same as believed, in the order of offer */
     int arrived_count, answered_count;
+    bool copies_arrivals; /* to `believed`, to change their sizes or order */
     Task *believed;
     size_t believed_capacity;
 

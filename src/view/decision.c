@@ -71,7 +71,7 @@ ALWAYS_INLINE void show(View *view, const Task *task) {
                                  !view->links_down;
 }
 
-static __attribute__((noinline)) bool any_allowed(const View *view) {
+NEVER_INLINE bool any_allowed(const View *view) {
     int first = view_has_open_node(view) ? 0 : view->model->node_count;
     for (int i = view->decision.count - 1; i >= first; i--)
         if (decision_allows(&view->decision, i))

@@ -54,8 +54,18 @@ static Flow *flow_for(Ledgers *ledgers, const Ledger *ledger, const Booking *boo
         ledgers->failed = true;
         return NULL;
     }
-    *flow = (Flow){0};
+    *flow = (Flow){.station = booking->station};
+    if (ledgers->flows_of_device && booking->station < ledgers->model->node_count)
+        list_append(&ledgers->flows_of_device[booking->sender], &flow->of_device);
     return flow;
+}
+
+static void flow_close(Ledgers *ledgers, const Booking *booking) {
+    if (ledgers->of[booking->station].service.discipline == DISCIPLINE_PER_SENDER)
+        pair_map_remove(&ledgers->flow_of, booking->station, booking->sender);
+    if (ledgers->flows_of_device && booking->station < ledgers->model->node_count)
+        list_remove(&ledgers->flows_of_device[booking->sender], &booking->flow->of_device);
+    pool_give(&ledgers->flows, booking->flow);
 }
 
 static void post_shared(Ledgers *ledgers, Ledger *ledger, Booking *booking) {
@@ -171,10 +181,8 @@ void ledger_remove(Ledgers *ledgers, Booking *booking, double time) {
             flow_attach(ledgers, ledger, flow);
             if (was_running)
                 set_rate(ledgers, booking->station, time);
-            if (!flow->count && ledger->service.discipline == DISCIPLINE_PER_SENDER)
-                pair_map_remove(&ledgers->flow_of, booking->station, booking->sender);
             if (!flow->count)
-                pool_give(&ledgers->flows, flow);
+                flow_close(ledgers, booking);
         }
     }
     booking->stage = STAGE_UNHEARD;

@@ -11,7 +11,9 @@ typedef enum { STAGE_UNHEARD, STAGE_INCOMING, STAGE_QUEUED, STAGE_RUNNING } Stag
 
 /* What gets one share of a shared station: a task, or all the tasks of one sender. */
 typedef struct {
-    SumNode node;   /* in the ledger's tree while running, keyed by the clock at which it empties */
+    SumNode node; /* in the ledger's tree while running, keyed by the clock at which it empties */
+    ListLink of_device;
+    int station;
     int count;      /* bookings */
     int cores;      /* of the one running, or 0 */
     double end;     /* of the one running, on the ledger's clock */
@@ -73,7 +75,8 @@ typedef struct {
     double heard;             /* the time that the latest report describes */
     const Residual *residual; /* NULL if sizes are exact */
     Pool flows;
-    PairMap flow_of; /* (station, sender) to Flow */
+    PairMap flow_of;       /* (station, sender) to Flow */
+    List *flows_of_device; /* [devices] their flows at nodes; NULL unless an index needs them */
     uint64_t serial;
 } Ledgers;
 

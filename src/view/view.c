@@ -3,6 +3,15 @@
 
 #include "view/state.h"
 
+/* Whether a forecast grows in step with a node's senders, which an index can then go by. */
+static bool ranks_by_senders(const Model *model) {
+    bool all = model->slot > 0 && !model->network.next_hop && model->node_count > MOST_SCANNED;
+    for (int i = 0; all && i < model->node_count; i++)
+        all = model->nodes[i].discipline == DISCIPLINE_PER_SENDER &&
+              !model->nodes[i].throughput_count;
+    return all;
+}
+
 View *view_create(const Model *model, unsigned needs, uint64_t seed) {
     View *view = calloc(1, sizeof *view);
     if (!view)
@@ -20,6 +29,8 @@ View *view_create(const Model *model, unsigned needs, uint64_t seed) {
         .timed = needs & (NEED_TIMES | NEED_USE),
         .residual = observe->work == WORK_EXACT ? NULL : &view->estimator.residual,
         .flows = {arena, NULL},
+        .flows_of_device =
+            ranks_by_senders(model) ? ARENA_NEW(arena, List, model->device_count) : NULL,
     };
     view->bookings = view->report_pool = (Pool){arena, NULL};
     view->forecasts = (Forecasts){ARENA_NEW(arena, double, count), ARENA_NEW(arena, double, count),

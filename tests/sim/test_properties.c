@@ -246,6 +246,11 @@ TEST(an_index_gives_what_a_scan_gives) {
         check_conservation(&scenario->model, &run);
         scenario_free(scenario);
     }
+    Scenario *edge = scenario_named(
+        "edge-direct", "nodes.edge={count: 40, speed: [9 GHz, 30 GHz], discipline: per-sender}",
+        "devices.device={count: 300}", "workload.duration=3", NULL);
+    assert_true(run_policy(&edge->model, &checking, 1).count > 2000);
+    scenario_free(edge);
 }
 
 int main(void) {
