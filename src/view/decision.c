@@ -103,6 +103,8 @@ bool view_task_fits_somewhere(const View *view) {
 
 void decision_consider(const Decision *decision, int index) {
     show(decision->view, &decision->batch[index]);
+    if (decision->view->is_late)
+        reports_open(decision->view, decision->now, decision->source);
 }
 
 static const Ledger *ledger_of(const Decision *decision, int candidate) {

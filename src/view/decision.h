@@ -77,8 +77,9 @@ const bool *decision_allowed(const Decision *decision);
 double decision_compute_wait(const Decision *decision);
 double decision_send_wait(const Decision *decision);
 
-/* Turns the decision to batch[index], to plan the tasks of an instant together. Answers always go
- * to the task first offered, whichever one the decision shows. */
+/* Turns the decision to batch[index], as that task's device sees it, to plan the tasks of an
+ * instant together. Answers always go to the task first offered, whichever one the decision shows.
+ */
 void decision_consider(const Decision *decision, int index);
 
 typedef enum {
