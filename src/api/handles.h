@@ -43,5 +43,12 @@ ScenarioRequest request_of(const char *name, const skedge_scenario_options *opti
 Status compare_options_of(const skedge_compare_options *options, Arena *arena,
                           CompareOptions *converted, Error *error);
 
+/* For a caller's own chance in a run: 32 bits, which every generator takes. */
+uint64_t seed_for_caller(const PolicyRun *run);
+
+/* Fills a zeroed policy, which is to be freed even if this fails. A NULL agent is the default. */
+Status train_into(skedge_policy *made, const char *agent_name, const Training *training,
+                  Error *error);
+
 /* Copies a failure's cause to the caller's `error`, which may be NULL. */
 skedge_status hand_over(Status status, const Error *cause, skedge_error *error);

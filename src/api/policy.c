@@ -2,15 +2,18 @@
 
 #include "api/handles.h"
 
+/* From a copy, so that the run's stream starts as a built-in rule's does. */
+uint64_t seed_for_caller(const PolicyRun *run) {
+    Random copy = run->random;
+    return random_bits(&copy) >> 32;
+}
+
 static Status begin_own(PolicyRun *run, const Model *model, Error *error) {
     (void)model;
     const skedge_callbacks *callbacks = run->policy->data;
     if (!(run->state = arena_allocate(&run->arena, 1, callbacks->state_size)))
         return error_memory(error);
-    /* From a copy, so that the run's stream starts as a built-in rule's does. */
-    Random copy = run->random;
-    if (callbacks->begin &&
-        !callbacks->begin(callbacks->context, run->state, random_bits(&copy) & MAX_SEED))
+    if (callbacks->begin && !callbacks->begin(callbacks->context, run->state, seed_for_caller(run)))
         return error_failed(error, "the caller's policy could not begin a run");
     return STATUS_OK;
 }
@@ -67,37 +70,36 @@ static Status load_from_file(skedge_policy *made, Error *error) {
     return STATUS_OK;
 }
 
-static Status train(skedge_policy *made, const Scenario *scenario, skedge_train_options options,
-                    const Control *control, Error *error) {
-    const Agent *agent = options.agent ? agent_find(options.agent) : default_agent();
+Status train_into(skedge_policy *made, const char *agent_name, const Training *training,
+                  Error *error) {
+    const Agent *agent = agent_name ? agent_find(agent_name) : default_agent();
     if (!agent) {
-        (void)error_input(error, "there is no agent called '%s'", options.agent);
-        names_suggest(agent_names(), options.agent, error);
+        (void)error_input(error, "there is no agent called '%s'", agent_name);
+        names_suggest(agent_names(), agent_name, error);
         return STATUS_BAD_INPUT;
     }
-    Training training = {
-        .scenarios = &scenario,
-        .scenario_count = 1,
-        .holdout = options.holdout == 0 ? DEFAULT_HOLDOUT : greater(options.holdout, 0),
-        .seed = options.seed ? options.seed : DEFAULT_SEED,
-        .time_limit = options.time_limit,
-        .from = options.from,
-        .control = control,
-    };
-    TRY(agents_check(scenario, error));
-    TRY(agent_train(agent, &training, &made->file, NULL, error));
+    TRY(agents_check(training->scenarios[0], error));
+    TRY(agent_train(agent, training, &made->file, NULL, error));
     return load_from_file(made, error);
 }
 
 skedge_status skedge_train(const skedge_scenario *scenario, const skedge_train_options *options,
                            const skedge_control *control, skedge_policy **policy,
                            skedge_error *error) {
+    const Scenario *subject = scenario->scenario;
+    skedge_train_options given = options ? *options : (skedge_train_options){0};
+    Training training = {
+        .scenarios = &subject,
+        .scenario_count = 1,
+        .holdout = given.holdout == 0 ? DEFAULT_HOLDOUT : greater(given.holdout, 0),
+        .seed = given.seed ? given.seed : DEFAULT_SEED,
+        .time_limit = given.time_limit,
+        .from = given.from,
+        .control = control_of(control),
+    };
     Error cause;
     skedge_policy *made = calloc(1, sizeof *made);
-    Status status =
-        made ? train(made, scenario->scenario, options ? *options : (skedge_train_options){0},
-                     control_of(control), &cause)
-             : error_memory(&cause);
+    Status status = made ? train_into(made, given.agent, &training, &cause) : error_memory(&cause);
     return deliver(status, made, policy, &cause, error);
 }
 

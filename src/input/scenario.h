@@ -14,6 +14,10 @@ typedef struct {
     const char *const *traces; /* [trace_count] replace workload.trace */
     int trace_count;
     const char *trace_format; /* or NULL */
+    /* [column_count] a trace in memory, of `row_count` tasks, in place of any file. */
+    const TraceColumn *columns;
+    int column_count;
+    int64_t row_count;
     /* The run repeats recorded placements. A task log then keeps its work and cores as written. */
     bool replay;
     bool observations; /* keep what trace_observations gives */

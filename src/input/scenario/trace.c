@@ -3,6 +3,8 @@
 
 #include "input/scenario/reader.h"
 
+static const char IN_MEMORY[] = "the trace in memory";
+
 static Setting *option_value(Reader *reader, const char *option, const char *key,
                              const char *text) {
     Setting *setting = ARENA_NEW(reader->arena, Setting, 1);
@@ -18,7 +20,11 @@ static Setting *option_value(Reader *reader, const char *option, const char *key
 Status apply_trace_options(Reader *reader, Setting *workload) {
     const ScenarioRequest *request = reader->request;
     Arena *arena = reader->arena;
-    if (request->trace_count > 0) {
+    if (request->columns) {
+        Setting *trace = option_value(reader, IN_MEMORY, "trace", IN_MEMORY);
+        if (!trace || !setting_put(workload, trace, arena))
+            return error_memory(reader->error);
+    } else if (request->trace_count > 0) {
         Setting *trace = option_value(reader, "--trace", "trace", request->traces[0]);
         if (trace && request->trace_count > 1) {
             trace->kind = SETTING_LIST;
@@ -44,9 +50,14 @@ Status apply_trace_options(Reader *reader, Setting *workload) {
 static Status open_trace(Reader *reader, const Setting *workload, Setting *paths) {
     static const Field FORMAT = {"trace_format", FIELD_TEXT,
                                  .offset = offsetof(TraceRequest, format)};
+    const ScenarioRequest *asked = reader->request;
+    if (asked->columns)
+        return trace_from_columns(IN_MEMORY, asked->columns, asked->column_count, asked->row_count,
+                                  workload, reader->control, &reader->scenario->trace_file,
+                                  reader->error);
     TraceRequest request = {.path_count = setting_value_count(paths),
                             .workload = workload,
-                            .observations = reader->request->observations};
+                            .observations = asked->observations};
     const char **texts = ARENA_NEW(reader->arena, const char *, request.path_count);
     if (!texts)
         return error_memory(reader->error);

@@ -161,7 +161,7 @@ static Status read_classes(Reader *reader, Setting *const *maps, int count, Fiel
 
 Status read_workload(Reader *reader) {
     Setting *workload = setting_child(reader->root, "workload");
-    if (!workload && reader->request->trace_count > 0) {
+    if (!workload && (reader->request->trace_count > 0 || reader->request->columns)) {
         Layer layer = {.name = "--trace", .path = "workload", .is_option = true};
         TRY(layer_parse("{}", 2, &layer, reader->arena, &workload, reader->error));
         workload->key = "workload";

@@ -1,0 +1,3 @@
+from _skedge_command import main
+
+main()

@@ -1,0 +1,75 @@
+#include "study/env/batch.h"
+
+#include <stdlib.h>
+
+static Status fill(EnvBatch *batch, const Scenario *scenario, const EnvOptions *options, int count,
+                   Error *error) {
+    TRY(env_plan(&batch->plan, scenario, options, error));
+    while (batch->count < count)
+        TRY(env_create(&batch->envs[batch->count++], &batch->plan, error));
+    return STATUS_OK;
+}
+
+Status env_batch_create(const Scenario *scenario, const EnvOptions *options, int count,
+                        EnvBatch **batch, Error *error) {
+    *batch = NULL;
+    if (count < 1 || count > MAX_ENVS)
+        return error_input(error, "there must be from 1 to %d environments", MAX_ENVS);
+    EnvBatch *made = calloc(1, sizeof *made + (size_t)count * sizeof(Env));
+    if (!made)
+        return error_memory(error);
+    Status status = fill(made, scenario, options, count, error);
+    if (status == STATUS_OK)
+        *batch = made;
+    else
+        env_batch_free(made);
+    return status;
+}
+
+void env_batch_free(EnvBatch *batch) {
+    for (int i = 0; batch && i < batch->count; i++)
+        env_free(&batch->envs[i]);
+    free(batch);
+}
+
+Status env_batch_next_episode(EnvBatch *batch, int which, Error *error) {
+    Env *env = &batch->envs[which];
+    /* Scoring seeds follow one another, so each environment passes over those of the others. */
+    uint64_t stride = batch->plan.split >= SPLIT_SCORE ? (uint64_t)batch->count : 1;
+    return env_reset(env, env->history.seed, env->history.index + stride, error);
+}
+
+void env_batch_show(const EnvBatch *batch, int which, const BatchOutput *output) {
+    const EnvPlan *plan = &batch->plan;
+    const Env *env = &batch->envs[which];
+    env_features_read(&plan->features, env->decision,
+                      output->observations + (size_t)which * plan->features.width);
+    env_mask_read(plan->model, env->decision,
+                  output->masks + (size_t)which * plan->model->candidate_count);
+    output->tasks[which] = env->decision ? env->decision->task->id : -1;
+    output->rewards[which] = env->rewards.paid ? *env->rewards.paid : 0;
+    output->terminated[which] = env->stage == ENV_TERMINATED;
+    output->truncated[which] = env->stage == ENV_TRUNCATED;
+}
+
+static bool has_ended(const Env *env) {
+    return env->stage >= ENV_TERMINATED;
+}
+
+Status env_batch_step(EnvBatch *batch, const int64_t *actions, const BatchOutput *output,
+                      Error *error) {
+    for (int i = 0; i < batch->count; i++) {
+        if (has_ended(&batch->envs[i]) || !env_check(&batch->envs[i], &actions[i], error))
+            continue;
+        Error cause = *error;
+        error_write(error, cause.status, NULL, 0, "environment %d: %s", i, cause.message);
+        return cause.status;
+    }
+    for (int i = 0; i < batch->count; i++) {
+        Env *env = &batch->envs[i];
+        TRY(has_ended(env) ? env_batch_next_episode(batch, i, error)
+                           : env_step(env, &actions[i], error));
+        env_batch_show(batch, i, output);
+    }
+    return STATUS_OK;
+}
