@@ -6,6 +6,16 @@ add_executable(skedge ${cli_sources})
 target_link_libraries(skedge PRIVATE skedge_core PkgConfig::POPT)
 install(TARGETS skedge)
 
+# The program writes its own man page and completion script.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(TARGET skedge POST_BUILD BYPRODUCTS skedge.1 skedge.bash
+                     COMMAND skedge manual > skedge.1
+                     COMMAND skedge completion > skedge.bash)
+  install(FILES ${PROJECT_BINARY_DIR}/skedge.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${PROJECT_BINARY_DIR}/skedge.bash RENAME skedge
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()
+
 # The version script keeps back what visibility cannot, such as the resolvers of cloned functions.
 file(GLOB api_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/api/*.c)
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)

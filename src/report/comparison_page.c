@@ -174,12 +174,14 @@ void page_curve(Page *page, const Curve *curve, const char *policy, const char *
     double *by_column = arena && rows > 1 ? ARENA_NEW(arena, double, rows *columns) : NULL;
     for (int column = 0; by_column && column < columns; column++) {
         const char *name = curve->columns[column];
-        int metric = names_find(NAMES_OF(METRICS), name), known = 0;
+        int metric = names_find(NAMES_OF(METRICS), name);
+        double least = INFINITY, most = -INFINITY;
         for (int row = 0; row < rows; row++) {
             by_column[column * rows + row] = curve->values[row * columns + column];
-            known += isfinite(by_column[column * rows + row]) != 0;
+            least = fmin(least, by_column[column * rows + row]);
+            most = fmax(most, by_column[column * rows + row]);
         }
-        if (column == 0 || known < 2)
+        if (column == 0 || !(least < most))
             continue;
         Series series = {policy, rows, .x = by_column, .y = by_column + column * rows};
         page_lines(page, &(LineChart){{text_in(arena, "%slearning-%s", prefix, name),

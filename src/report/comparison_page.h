@@ -8,7 +8,7 @@
  * figures' names start with `prefix`. */
 void page_comparison(Page *page, const Comparison *comparison, const char *prefix);
 
-/* Adds a figure for each column of the curve but the first. */
+/* Adds a figure for each column of the curve that changes, against the first. */
 void page_curve(Page *page, const Curve *curve, const char *policy, const char *prefix);
 
 /* Adds the closing section: the command, the version, and the scenario as resolved. */

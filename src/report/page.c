@@ -48,6 +48,9 @@ static const char HEAD[] =
     ".figures{display:grid;gap:24px 40px;margin:16px 0;"
     "grid-template-columns:repeat(auto-fill,minmax(min(100%,380px),1fr))}\n"
     "figure{margin:0;break-inside:avoid}svg{width:100%;max-width:520px;height:auto}\n"
+    "@media(max-width:600px){table{font-size:13px}th,td{padding:4px 6px}"
+    "tr>:first-child{position:sticky;left:0;background:#fff;max-width:50vw;overflow:hidden;"
+    "text-overflow:ellipsis}}\n"
     "pre{font-size:13px;background:#f5f5f5;padding:10px;white-space:pre-wrap}\n"
     "</style>\n";
 

@@ -34,10 +34,12 @@ double ruler_place(const Ruler *ruler, double value) {
 static void add_tick(Ruler *ruler, double shown, double step) {
     if (ruler->tick_count == MAX_TICKS)
         return;
-    int decimals = (int)greater(0, lesser(ceil(-log10(step) - 1e-9), 9));
-    Readable label = readable_number(shown, decimals);
-    if (ruler->axis->logarithmic && (shown >= 1e7 || shown < 1e-4))
-        snprintf(label.text, sizeof label.text, "%.0e", shown);
+    int decimals = (int)ceil(-log10(step) - 1e-9);
+    Readable label = {"0"};
+    if (decimals <= 5 && fabs(shown) < 1e9)
+        label = readable_number(shown, decimals > 0 ? decimals : 0);
+    else if (shown != 0)
+        snprintf(label.text, sizeof label.text, "%.9g", shown);
     ruler->label[ruler->tick_count] = label;
     ruler->tick[ruler->tick_count++] = shown * ruler->scale.factor;
 }
@@ -124,14 +126,16 @@ static double widest_label(const Ruler *ruler) {
     return width;
 }
 
-static void draw_name(Canvas *canvas, const Ruler *ruler, double x, double y, Anchor anchor,
-                      double room) {
+static void draw_name(Canvas *canvas, const Ruler *ruler, double x, double y, Anchor anchor) {
     const char *unit = ruler->scale.unit, *own = ruler->axis->unit_name;
     bool has_unit = *unit || own;
     const char *name = arena_printf(page_arena(canvas->page), "%s%s%s%s%s%s", ruler->axis->label,
                                     has_unit ? " (" : "", unit, *unit && own ? " " : "",
                                     own ? own : "", has_unit ? ")" : "");
-    draw_text(canvas, x, y, anchor, room, name ? name : "");
+    name = text_or_empty(name);
+    if (anchor == ANCHOR_MIDDLE)
+        x = greater(lesser(x, CANVAS_WIDTH - MARGIN - text_width(name) / 2), CANVAS_WIDTH / 2.0);
+    draw_text(canvas, x, y, anchor, CANVAS_WIDTH - 2 * MARGIN, name);
 }
 
 double draw_y_axis(Canvas *canvas, Ruler *ruler, double top, double bottom) {
@@ -139,8 +143,7 @@ double draw_y_axis(Canvas *canvas, Ruler *ruler, double top, double bottom) {
     ruler->from = bottom;
     ruler->to = top;
     double width = lesser(widest_label(ruler), CANVAS_WIDTH / 3.0), left = MARGIN + width + 6;
-    draw_name(canvas, ruler, MARGIN, top - LINE_HEIGHT - 2, ANCHOR_START,
-              CANVAS_WIDTH - 2 * MARGIN);
+    draw_name(canvas, ruler, MARGIN, top - LINE_HEIGHT - 2, ANCHOR_START);
     for (int i = 0; i < ruler->tick_count; i++) {
         double y = ruler_place(ruler, ruler->tick[i]);
         draw_line(canvas, left, y, CANVAS_WIDTH - MARGIN, y, GRID_COLOUR, 1);
@@ -181,7 +184,6 @@ double draw_x_axis(Canvas *canvas, Ruler *ruler, double left, double top, double
         draw_text(canvas, x, bottom + 14, ANCHOR_MIDDLE, room, ruler->label[i].text);
     }
     double middle = (left + CANVAS_WIDTH) / 2;
-    draw_name(canvas, ruler, middle, bottom + 14 + LINE_HEIGHT, ANCHOR_MIDDLE,
-              2 * (CANVAS_WIDTH - MARGIN - middle));
+    draw_name(canvas, ruler, middle, bottom + 14 + LINE_HEIGHT, ANCHOR_MIDDLE);
     return bottom + 14 + 1.5 * LINE_HEIGHT;
 }

@@ -45,7 +45,7 @@ static int key_with_most_values(const SweepSummary *summary) {
 /* False unless every value is a number, and all have the same unit. */
 static bool place_by_number(Layout *layout, int key) {
     const char *unit = NULL;
-    double least = INFINITY, most = 0;
+    double least = INFINITY, most = 0, sum = 0;
     bool whole = true;
     for (int i = 0; i < layout->summary->kept_count; i++) {
         const char *text = layout->summary->cells[i].values[key];
@@ -57,12 +57,14 @@ static bool place_by_number(Layout *layout, int key) {
         unit = own;
         least = lesser(least, *x);
         most = greater(most, *x);
+        sum += *x;
         whole &= *x == floor(*x);
     }
     layout->x.unit_name = unit && *unit ? unit : NULL;
     layout->x.unit = whole ? SHOW_COUNT : SHOW_NUMBER;
+    /* Values that crowd at the low end were meant as powers. */
     layout->x.logarithmic =
-        least > 0 && most >= 64 * least && most > 2 * layout->summary->kept_count;
+        least > 0 && most >= 16 * least && sum < 0.4 * most * layout->summary->kept_count;
     return true;
 }
 

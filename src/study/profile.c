@@ -17,7 +17,7 @@ Profile *profile_create(const Model *model, double start, int64_t expected_tasks
 }
 
 double profile_tail_share(int index) {
-    return pow(10, -index / 12.0);
+    return 0.95 * pow(10, -index / 12.0);
 }
 
 int profile_first_node(const Profile *profile, int row) {

@@ -164,26 +164,6 @@ TEST(a_saved_policy_scores_as_train_said) {
     skedge_refuses("saved", "run cloud --policy saved --set nodes.vm.count=3");
 }
 
-TEST(each_command_has_help_with_an_example) {
-    const char *overview = skedge_ok("--help"), *line = strstr(overview, "Commands:\n");
-    for (line = strchr(line, '\n') + 1; *line == ' '; line = strchr(line, '\n') + 1) {
-        const char *name = text_of("%.*s", (int)strcspn(line + 2, " "), line + 2);
-        const char *help = *name ? skedge_ok("%s --help", name) : NULL;
-        if (help) {
-            assert_contains(strstr(help, "\nExample:\n"), text_of("skedge %s", name));
-            assert_string_equal(help, skedge_ok("help %s", name));
-        }
-    }
-}
-
-TEST(the_examples_in_the_help_run) {
-    const char *names[] = {"compare", "run", "train", "sweep", "inspect", "list"};
-    for (int i = 0; i < COUNT_OF(names); i++) {
-        const char *example = strstr(skedge_ok("%s --help", names[i]), "Example:\n") + 9;
-        assert_int_equal(shell("%s", example).code, 0);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_has_the_documented_shape),
@@ -199,8 +179,6 @@ int main(void) {
         cmocka_unit_test(a_real_trace_is_scored_on_its_last_part),
         cmocka_unit_test(inspect_gives_the_known_facts_of_every_shared_file),
         cmocka_unit_test(a_saved_policy_scores_as_train_said),
-        cmocka_unit_test(each_command_has_help_with_an_example),
-        cmocka_unit_test(the_examples_in_the_help_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

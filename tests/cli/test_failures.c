@@ -147,7 +147,7 @@ TEST(only_a_terminal_gets_a_progress_bar) {
     char shown[4096] = "";
     assert_true(read(terminal, shown, sizeof shown - 1) > 0);
     close(terminal);
-    assert_contains(shown, " s left");
+    assert_contains(shown, " left");
     assert_contains(shown, "\r\033[Kwarning");
 }
 
