@@ -35,6 +35,8 @@ static Status check_request(const Invocation *call, const Settings *settings,
     if (same_path(settings->output, settings->curve) || same_path(settings->output, call->report) ||
         same_path(settings->curve, call->report))
         return error_input(error, "--output, --curve and --report each need their own file");
+    if (same_path(settings->from, settings->curve) || same_path(settings->from, call->report))
+        return error_input(error, "an output would replace %s, which --from reads", settings->from);
     for (int i = 0; i < training->scenario_count; i++) {
         TRY(agents_check(training->scenarios[i], error));
         TRY(check_output(call, training->scenarios[i], settings->output, error));

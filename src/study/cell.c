@@ -7,6 +7,16 @@
 
 #include "study/results.h"
 
+static const char SOURCE_DIGEST[] =
+#include "source_digest.inc"
+    ;
+
+typedef struct {
+    Scenario *scenario;
+    json_t *described;
+    Arena arena;
+} Cell;
+
 static Status load(const CellMaker *maker, const char *const *values, const Control *control,
                    Arena *arena, Scenario **scenario, Error *error) {
     ScenarioRequest request = maker->scenario;
@@ -23,14 +33,20 @@ static Status load(const CellMaker *maker, const char *const *values, const Cont
     return arena->failed ? error_memory(error) : scenario_load(&request, control, scenario, error);
 }
 
-/* Puts each input's digest in place of its path, so that a study can move to another folder. */
-static void replace_path(json_t *json, const char *path, const Digest *digest) {
+/* Puts an input's digest in place of one mention of its path, so that a cell is the same wherever
+ * it is made. False if there is none. */
+static bool replace_path(json_t *json, const char *path, const Digest *digest) {
     for (size_t i = 0; i < json_array_size(json); i++)
-        replace_path(json_array_get(json, i), path, digest);
+        if (replace_path(json_array_get(json, i), path, digest))
+            return true;
     for (void *item = json_object_iter(json); item; item = json_object_iter_next(json, item))
-        replace_path(json_object_iter_value(item), path, digest);
-    if (json_is_string(json) && strcmp(json_string_value(json), path) == 0)
-        json_string_set(json, digest->hex);
+        if (replace_path(json_object_iter_value(item), path, digest))
+            return true;
+    if (!json_is_string(json) || strcmp(json_string_value(json), path) != 0)
+        return false;
+    char text[sizeof "sha256:" + sizeof digest->hex];
+    snprintf(text, sizeof text, "sha256:%s", digest->hex);
+    return json_string_set(json, text) == 0;
 }
 
 static json_t *policies_json(const CompareOptions *options) {
@@ -61,28 +77,33 @@ static json_t *policy_digests(CellMaker *maker, const Scenario *scenario, Arena 
     return digests;
 }
 
-static Status make_key(CellMaker *maker, const Scenario *scenario, Arena *arena, CellKey *key,
+/* Gives the resolved scenario with the digests of its inputs, for the caller to free. */
+static Status describe(CellMaker *maker, const Scenario *scenario, json_t **described,
                        Error *error) {
-    const CompareOptions *options = &maker->compare;
-    json_t *resolved = setting_to_json(scenario->root),
-           *digests = policy_digests(maker, scenario, arena);
+    if (!(*described = setting_to_json(scenario->root)))
+        return error_memory(error);
     for (size_t i = 0; i < scenario->input_count; i++) {
         Digest digest;
-        if (!digest_of_file_cached(&maker->digests, scenario->inputs[i], &digest)) {
-            json_decref(resolved);
-            json_decref(digests);
+        if (!digest_of_file_cached(&maker->digests, scenario->inputs[i], &digest))
             return error_at(error, scenario->inputs[i], 0,
                             "a sweep reads its inputs for each cell, so this must be a file");
-        }
-        replace_path(resolved, scenario->inputs[i], &digest);
-        digests = json_with_item(digests, json_string(digest.hex));
+        if (!replace_path(*described, scenario->inputs[i], &digest))
+            return error_at(error, scenario->inputs[i], 0,
+                            "a sweep needs the name of an input to be UTF-8");
     }
-    json_t *identity =
-        json_pack("[i s o o o I i i f f b o]", SWEEP_FORMAT_VERSION, SKEDGE_VERSION, resolved,
-                  policies_json(options), json_text(options->baseline), (json_int_t)options->seed,
-                  options->seeds ? options->seeds : DEFAULT_SEEDS, options->train_seeds,
-                  options->holdout, options->time_limit, maker->scenario.replay, digests);
-    char *text = identity && !arena->failed ? json_dumps(identity, JSON_COMPACT) : NULL;
+    return STATUS_OK;
+}
+
+static Status make_key(CellMaker *maker, Cell *cell, CellKey *key, Error *error) {
+    const CompareOptions *options = &maker->compare;
+    TRY(describe(maker, cell->scenario, &cell->described, error));
+    json_t *identity = json_pack(
+        "[i s s O o o I i i f f b o]", SWEEP_FORMAT_VERSION, SKEDGE_VERSION, SOURCE_DIGEST,
+        cell->described, policies_json(options), json_text(options->baseline),
+        (json_int_t)options->seed, options->seeds ? options->seeds : DEFAULT_SEEDS,
+        options->train_seeds, options->holdout, options->time_limit, maker->scenario.replay,
+        policy_digests(maker, cell->scenario, &cell->arena));
+    char *text = identity && !cell->arena.failed ? json_dumps(identity, JSON_COMPACT) : NULL;
     json_decref(identity);
     if (!text)
         return error_memory(error);
@@ -92,44 +113,47 @@ static Status make_key(CellMaker *maker, const Scenario *scenario, Arena *arena,
     return STATUS_OK;
 }
 
+static void cell_free(Cell *cell) {
+    json_decref(cell->described);
+    scenario_free(cell->scenario);
+    arena_free(&cell->arena);
+}
+
 Status cell_check(CellMaker *maker, const char *const *values, const Control *control, CellKey *key,
                   bool *fills_threads, Error *error) {
-    Arena arena = {0};
-    Scenario *scenario = NULL;
-    Status status = load(maker, values, control, &arena, &scenario, error);
+    Cell cell = {0};
+    Status status = load(maker, values, control, &cell.arena, &cell.scenario, error);
     if (status == STATUS_OK)
-        status = compare_check(scenario, &maker->compare, control, fills_threads, error);
+        status = compare_check(cell.scenario, &maker->compare, control, fills_threads, error);
     if (status == STATUS_OK)
-        status = make_key(maker, scenario, &arena, key, error);
-    scenario_free(scenario);
-    arena_free(&arena);
+        status = make_key(maker, &cell, key, error);
+    cell_free(&cell);
     return status;
 }
 
-static Status run_loaded(CellMaker *maker, const Scenario *scenario, const Control *control,
-                         const CellKey *key, char **text, Error *error) {
+static Status run_loaded(CellMaker *maker, Cell *cell, const Control *control, CellKey *key,
+                         char **text, Error *error) {
+    TRY(make_key(maker, cell, key, error));
     Comparison *comparison = NULL;
-    TRY(compare(scenario, &maker->compare, control, &comparison, error));
-    json_t *cell = json_pack("{si ss so}", "format", SWEEP_FORMAT_VERSION, "cell", key->hex,
-                             "comparison", comparison_json(comparison, false));
+    TRY(compare(cell->scenario, &maker->compare, control, &comparison, error));
+    json_t *stored =
+        json_pack("{si ss so}", "format", SWEEP_FORMAT_VERSION, "cell", key->hex, "comparison",
+                  json_with_key(comparison_json(comparison, false), "scenario",
+                                json_incref(cell->described)));
     comparison_free(comparison);
-    *text = cell ? json_dumps(cell, JSON_COMPACT | JSON_REAL_PRECISION(15)) : NULL;
-    json_decref(cell);
+    *text = stored ? json_dumps(stored, JSON_COMPACT | JSON_REAL_PRECISION(15)) : NULL;
+    json_decref(stored);
     return *text ? STATUS_OK : error_memory(error);
 }
 
 Status cell_run(CellMaker *maker, const char *const *values, const Control *control, char **text,
                 CellKey *key, Error *error) {
-    Arena arena = {0};
-    Scenario *scenario = NULL;
+    Cell cell = {0};
     *text = NULL;
-    Status status = load(maker, values, control, &arena, &scenario, error);
+    Status status = load(maker, values, control, &cell.arena, &cell.scenario, error);
     if (status == STATUS_OK)
-        status = make_key(maker, scenario, &arena, key, error);
-    if (status == STATUS_OK)
-        status = run_loaded(maker, scenario, control, key, text, error);
-    scenario_free(scenario);
-    arena_free(&arena);
+        status = run_loaded(maker, &cell, control, key, text, error);
+    cell_free(&cell);
     return status;
 }
 

@@ -7,8 +7,8 @@
 
 enum { SWEEP_FORMAT_VERSION = 1, CELL_KEY_LENGTH = 32 };
 
-/* A hash of all that the result depends on: the version, the resolved scenario, the options, and
- * the content of every file that those name. */
+/* A hash of all that the result depends on: skedge's own sources, the resolved scenario, the
+ * options, and the content of every file that those name. */
 typedef struct {
     char hex[CELL_KEY_LENGTH + 1];
 } CellKey;

@@ -6,8 +6,7 @@
 #include <unistd.h>
 
 const Agent *default_agent(void) {
-    const Agent *ranker = agent_find("ranker");
-    return ranker ? ranker : agent_find("dqn");
+    return agent_find("ranker");
 }
 
 static bool is_built_in(const char *name) {
@@ -38,8 +37,7 @@ static Status default_entrants(Arena *arena, Entrant **entrants, int *count, Err
         return error_memory(error);
     for (*count = 0; *count < COUNT_OF(RULES); ++*count)
         (*entrants)[*count].name = RULES[*count];
-    if (default_agent())
-        (*entrants)[(*count)++].name = default_agent()->name;
+    (*entrants)[(*count)++].name = default_agent()->name;
     return STATUS_OK;
 }
 

@@ -8,16 +8,20 @@
 #include "base/json_output.h"
 #include "study/results.h"
 
-char *checkpoint_path(const char *policy_path) {
-    char *path = NULL;
-    return asprintf(&path, "%s.checkpoint", policy_path) < 0 ? NULL : path;
+/* A new training sets aside the checkpoint of a stopped one, in case --resume was forgotten. */
+static void check_checkpoint(const Training *training, const char *name, const char *aside) {
+    bool exists = training->checkpoint && access(training->checkpoint, F_OK) == 0;
+    if (training->resume && !exists)
+        control_warn(training->control, "%s has no checkpoint, so training starts afresh", name);
+    if (!training->resume && exists && rename(training->checkpoint, aside) == 0)
+        control_warn(
+            training->control,
+            "without --resume, training starts afresh; the checkpoint that was there is now %s",
+            aside);
 }
 
 static Status train_to(const Training *training, Trained *trained, Error *error) {
     const char *checkpoint = training->checkpoint;
-    if (training->resume && !(checkpoint && access(checkpoint, F_OK) == 0))
-        control_warn(training->control, "%s has no checkpoint, so training starts afresh",
-                     trained->name);
     double start = wall_seconds();
     Status status = agent_train(trained->agent, training, &trained->file, &trained->curve, error);
     trained->seconds = wall_seconds() - start;
@@ -33,15 +37,16 @@ static Status train_to(const Training *training, Trained *trained, Error *error)
 Status train_and_save(const Agent *agent, const Training *training, const char *path,
                       Trained *trained, Error *error) {
     *trained = (Trained){.name = path, .agent = agent};
-    char *checkpoint = checkpoint_path(path);
-    if (!checkpoint)
-        return error_memory(error);
     struct stat target;
     bool is_device = stat(path, &target) == 0 && !S_ISREG(target.st_mode);
+    Arena arena = {0};
     Training kept = *training;
-    kept.checkpoint = is_device ? NULL : checkpoint;
-    Status status = train_to(&kept, trained, error);
-    free(checkpoint);
+    kept.checkpoint = is_device ? NULL : arena_printf(&arena, "%s.checkpoint", path);
+    const char *aside = arena_printf(&arena, "%s.old.checkpoint", path);
+    if (!arena.failed)
+        check_checkpoint(&kept, path, aside);
+    Status status = arena.failed ? error_memory(error) : train_to(&kept, trained, error);
+    arena_free(&arena);
     return status;
 }
 

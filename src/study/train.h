@@ -13,10 +13,7 @@ typedef struct {
     Comparison **comparisons; /* [comparison_count] one for each scenario that was scored */
 } Trained;
 
-/* The checkpoint that goes with a policy file, for the caller to free. NULL if memory runs out. */
-char *checkpoint_path(const char *policy_path);
-
-/* Trains and writes the policy to `path`. Until then a checkpoint beside it is kept up to date;
+/* Trains and writes the policy to `path`. Until then PATH.checkpoint is kept up to date;
  * `training->checkpoint` is not read. Free `trained` even if this fails. */
 Status train_and_save(const Agent *agent, const Training *training, const char *path,
                       Trained *trained, Error *error);

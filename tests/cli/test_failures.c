@@ -128,6 +128,10 @@ TEST(a_training_resumed_after_ctrl_c_ends_as_one_left_alone) {
     Ran ran = wait_for(started);
     assert_contains(ran.err, "--resume goes on from stopped.checkpoint");
     assert_int_not_equal(shell("ls stopped").code, 0);
+    assert_contains(
+        shell("cp stopped.checkpoint new.checkpoint; skedge %s new --time-limit 1ms", line).err,
+        "is now new.old.checkpoint");
+    assert_int_equal(shell("cmp stopped.checkpoint new.old.checkpoint").code, 0);
     skedge_ok("%s stopped --resume", line);
     skedge_ok("%s alone", line);
     assert_int_equal(shell("cmp stopped alone && ! ls stopped.checkpoint").code, 0);

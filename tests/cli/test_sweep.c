@@ -104,6 +104,8 @@ TEST(a_rerun_does_only_what_is_missing_or_stale) {
     assert_contains(tally_of(line), "0 run, 2 reused");
     assert_contains(shell("mkdir far; cp -r s.yaml t.csv stale far; cd far; skedge %s", line).err,
                     "0 run, 2 reused");
+    assert_int_equal(shell("cd far; rm -r stale; skedge %s", line).code, 0);
+    check_same("stale", "far/stale");
     shell("truncate -s 100 $(ls stale/cells/*/* | head -1)");
     assert_contains(tally_of(line), "1 run, 1 reused");
     scratch_file("t.csv", "arrival,work\n0,1\n1,3\n");
