@@ -123,6 +123,10 @@ const char *describe_verdict(const Comparison *comparison, Arena *arena) {
         return SAY("The %s could not be measured: no task counts towards it.", label.text);
     if (comparison->count == 1)
         return SAY("Under %s, the %s is %s.", best->name, label.text, value.text);
+    if (best[1].objective.mean == best->objective.mean &&
+        best[1].metric[METRIC_DROP_RATE].mean == best->metric[METRIC_DROP_RATE].mean)
+        return SAY("%s and %s tie for best: their %s is %s.", best->name, best[1].name, label.text,
+                   value.text);
     bool has_change = comparison->reference > 0 && isfinite(best->change.mean);
     const char *verdict = SAY("%s is best%s: its %s is %s%s%s.", best->name,
                               wins_on_drops(comparison) ? ", since fewer drops rank first" : "",

@@ -45,6 +45,11 @@ TEST(the_table_marks_the_best_and_says_what_was_scored) {
     assert_null(strchr(table, '\033'));
 }
 
+TEST(equal_policies_are_said_to_tie) {
+    assert_contains(skedge_ok("compare poisson " SMALL "--set nodes.server.count=1"),
+                    "tie for best");
+}
+
 TEST(an_overloaded_run_is_marked_unstable) {
     const json_t *json = skedge_json("compare poisson --set workload.tasks=20000 --seeds 2 "
                                      "--policies round-robin,earliest-finish");
@@ -169,6 +174,7 @@ int main(void) {
         cmocka_unit_test(json_has_the_documented_shape),
         cmocka_unit_test(a_baseline_is_added_and_measured_from),
         cmocka_unit_test(the_table_marks_the_best_and_says_what_was_scored),
+        cmocka_unit_test(equal_policies_are_said_to_tie),
         cmocka_unit_test(an_overloaded_run_is_marked_unstable),
         cmocka_unit_test(output_is_the_same_bytes_on_any_number_of_threads),
         cmocka_unit_test(every_command_writes_every_format),

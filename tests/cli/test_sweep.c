@@ -116,6 +116,14 @@ TEST(a_rerun_does_only_what_is_missing_or_stale) {
     assert_int_equal(rows_in("stale/results.csv"), 2);
 }
 
+TEST(every_example_can_be_swept) {
+    Ran ran = shell("set -e; for example in " SOURCE_DIR
+                    "/examples/*.yaml; do skedge sweep $example --vary observe.delay=0 --policies "
+                    "random --seeds 1 --out each; done");
+    assert_int_equal(ran.code, 0);
+    assert_string_equal(shell("grep -rl " SOURCE_DIR " each/cells").out, "");
+}
+
 TEST(a_changed_policy_file_is_not_reused) {
     const char *train =
         "train cloud --agent dqn --set agents.dqn.decisions=700 --no-score -o p.bin";
@@ -182,6 +190,7 @@ int main(void) {
         cmocka_unit_test(two_sweeps_at_once_share_the_work_and_lose_nothing),
         cmocka_unit_test(results_that_no_longer_fit_are_kept_apart),
         cmocka_unit_test(a_rerun_does_only_what_is_missing_or_stale),
+        cmocka_unit_test(every_example_can_be_swept),
         cmocka_unit_test(a_changed_policy_file_is_not_reused),
         cmocka_unit_test(every_cell_is_checked_before_any_runs),
         cmocka_unit_test(one_failing_cell_is_reported_and_the_rest_go_on),
