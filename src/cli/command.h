@@ -28,9 +28,9 @@ typedef struct {
     const char *value; /* what help calls it; shells complete FILE, DIR and POLICY */
     const char *help;
     OptionType type;
-    size_t offset;
     char letter; /* of its short form, or 0 */
-    bool required;
+ bool required;
+ size_t offset;
     double min, max;        /* of an OPTION_INT or OPTION_NUMBER */
     Names (*choices)(void); /* the only values allowed, or NULL; also for an OPTION_TEXT */
 } Option;

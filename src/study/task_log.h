@@ -17,7 +17,7 @@ typedef struct {
 /* Writes the header. */
 void task_log_begin(TaskLog *log, const Model *model, FILE *stream);
 
-/* Takes each task as it ends; `log` is a TaskLog. */
-Status task_log_add(void *log, const Outcome *outcome, Error *error);
+/* Takes each task as it ends; `context` is a TaskLog. */
+Status task_log_add(void *context, const Outcome *outcome, Error *error);
 
 void task_log_free(TaskLog *log);

@@ -62,7 +62,7 @@ void browser_open(Browser *browser) {
         print_message("skipped: chromium is not installed\n");
         skip();
     }
-    int commands[2], replies[2];
+    int commands[2] = {0}, replies[2] = {0};
     assert_true(pipe2(commands, O_CLOEXEC) == 0 && pipe2(replies, O_CLOEXEC) == 0);
     /* It reads descriptor 3 and writes descriptor 4, and will not start its sandbox as root. */
     const char *line = text_of(
