@@ -1,5 +1,6 @@
 /* The rules that need no training. */
 #include "model/route.h"
+#include "policy/batch/rules.h"
 #include "policy/lottery.h"
 #include "policy/policy.h"
 
@@ -54,7 +55,7 @@ static int choose_least_wait(PolicyRun *run, const Decision *decision) {
 
 /* A task that would miss its deadline everywhere ends at the same time everywhere. It then goes
  * where it would start last, and so take the least service from tasks that can still complete. */
-static int choose_earliest_finish(PolicyRun *run, const Decision *decision) {
+int choose_earliest_finish(PolicyRun *run, const Decision *decision) {
     enum { MOST_TRIED = 33 };
     int chosen = decision_least(decision, RANK_FINISH, &run->random);
     double deadline = decision->task->deadline;
@@ -173,6 +174,14 @@ static const Policy RULES[] = {
      NEED_HELD, OFFER_OLDEST_FIRST, .choose = choose_central},
     {"central-sjf", "holds tasks, shortest first, for the fastest free core", POLICY_LATE_BINDING,
      NEED_HELD, OFFER_SHORTEST_FIRST, .choose = choose_central},
+    {"min-min", "of an instant's tasks, next the one that could finish soonest", POLICY_RULE,
+     NEED_TIMES, OFFER_SHORTEST_FIRST, .choose = choose_min_min},
+    {"pso", "an instant's tasks together, by a particle swarm", POLICY_RULE, NEED_TIMES,
+     OFFER_SHORTEST_FIRST, .choose = choose_pso},
+    {"ga", "an instant's tasks together, by a genetic algorithm", POLICY_RULE, NEED_TIMES,
+     OFFER_SHORTEST_FIRST, .choose = choose_ga},
+    {"aco", "an instant's tasks together, by an ant colony", POLICY_RULE, NEED_TIMES,
+     OFFER_SHORTEST_FIRST, .choose = choose_aco},
 };
 
 Names rule_names(void) {
