@@ -9,8 +9,9 @@ static const Option OPTIONS[] = {
      .offset = offsetof(ReproduceRequest, quick)},
     {"episodes", "N", "train the edge agents for this many episodes, not the paper's 500",
      OPTION_INT, .offset = offsetof(ReproduceRequest, episodes), .min = 1, .max = 1e6},
-    {"train-seeds", "N", "trainings of each agent in the tables (default 3)", OPTION_INT,
-     .offset = offsetof(ReproduceRequest, train_seeds), .min = 1, .max = MAX_TRAIN_SEEDS},
+    {"train-seeds", "N", "trainings of each agent in the tables (default 10 for cloud, 3 for edge)",
+     OPTION_INT, .offset = offsetof(ReproduceRequest, train_seeds), .min = 1,
+     .max = MAX_TRAIN_SEEDS},
 };
 
 static Status carry_out(const Invocation *call, Reproduction *reproduction, Error *error) {
@@ -50,7 +51,7 @@ const Command command_reproduce = {
     .description = "Runs the experiments of the cloud paper or of the edge paper. It prints the "
                    "paper's tables with our figures and the gaps, and draws each of its plots. Run "
                    "again, it does only what is missing or has changed. The cloud paper takes "
-                   "seconds, and the edge paper hours of CPU time.",
+                   "a minute of CPU time, and the edge paper hours.",
     .example = "skedge reproduce cloud --quick --out papers",
     .min_operands = 1,
     .max_operands = 1,

@@ -18,12 +18,17 @@ static Readable figure_text(const Measure *measure, double value) {
     return readable_scaled(scale_of(measure, value), value);
 }
 
-/* A difference from a figure of 0 cannot be relative. */
+/* A difference from a figure of 0 cannot be relative, and one of -99.9% says too little. */
 static Readable gap_text(const Finding *finding) {
     double ours = finding->ours.mean;
+    Readable gap = {"none"};
+    if (finding->measure->is_timing && ours > 0 && 2 * ours < finding->paper) {
+        snprintf(gap.text, sizeof gap.text, "%.50sx less",
+                 readable_number(finding->paper / ours, 0).text);
+        return gap;
+    }
     if (finding->paper != 0 || isnan(ours))
         return readable_change(finding_gap(finding));
-    Readable gap = {"none"};
     if (ours != 0)
         snprintf(gap.text, sizeof gap.text, "+%.50s%s",
                  readable_number(ours / scale_of(finding->measure, ours).factor, 2).text,

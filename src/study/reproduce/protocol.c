@@ -7,19 +7,20 @@
 
 #include "base/json_output.h"
 
-enum { USUAL_TRAIN_SEEDS = 3, QUICK_SEEDS = 3, QUICK_TRAIN_SEEDS = 2 };
+enum { QUICK_SEEDS = 3, QUICK_TRAIN_SEEDS = 2 };
 
 static const struct {
     const char *name, *title;
     void (*lay_out)(Protocol *protocol);
+    int train_seeds;
 } PAPERS[] = {
     {"cloud",
      "Deep Q learning cloud task scheduling algorithm based on improved exploration strategy",
-     lay_out_cloud},
+     lay_out_cloud, 10},
     {"edge",
      "A Graph Attention Mechanism-Based Multiagent Reinforcement-Learning Method for Task "
      "Scheduling in Edge Computing",
-     lay_out_edge},
+     lay_out_edge, 3},
 };
 
 Names paper_names(void) {
@@ -127,7 +128,7 @@ Status reproduction_plan(const ReproduceRequest *request, const Control *control
     if (!own->seeds)
         own->seeds = own->quick ? QUICK_SEEDS : DEFAULT_SEEDS;
     if (!own->train_seeds)
-        own->train_seeds = own->quick ? QUICK_TRAIN_SEEDS : USUAL_TRAIN_SEEDS;
+        own->train_seeds = own->quick ? QUICK_TRAIN_SEEDS : PAPERS[paper].train_seeds;
     reproduction->title = PAPERS[paper].title;
     reproduction->is_changed = own->quick || own->override_count || own->episodes;
 

@@ -161,6 +161,12 @@ static Status train(const Trial *trial, const char *folder, const Control *contr
                          .watch_context = &timeline};
     Trained trained;
     Status status = train_and_save(trial->agent, &training, path.text, &trained, error);
+    /* A checkpoint that is damaged, or that the agent refuses, only costs a fresh start. */
+    if (status == STATUS_BAD_INPUT && training.resume) {
+        trained_free(&trained);
+        training.resume = false;
+        status = train_and_save(trial->agent, &training, path.text, &trained, error);
+    }
     json_t *run = with_curve(run_json(), &trained.curve);
     *record = json_with_key(*record, "training",
                             trial->probes.timeline ? with_timeline(run, &timeline) : run);
