@@ -70,11 +70,10 @@ typedef struct {
 /* Either a series that one source recorded, or a point from each of several. */
 typedef struct {
     const char *name;
-    int source_count;
+    int source_count, count;
     Source sources[MOST_POINTS_SET];
     double places[MOST_POINTS_SET]; /* the x of each source, if the plot has no `x_key` */
-    int count;
-    double *x, *y, *low, *high; /* [count] */
+    double *x, *y, *low, *high;     /* [count] */
 } PlotLine;
 
 typedef struct {
@@ -103,7 +102,7 @@ Names paper_names(void);
 
 /* Checks every scenario, and only then makes the folder. Free the result even if this fails. */
 Status reproduction_plan(const ReproduceRequest *request, const Control *control,
-                         Reproduction **reproduction, Error *error);
+                         Reproduction **result, Error *error);
 
 /* Runs and stores the trials that the folder lacks, and fills the tables and plots. A trial that
  * fails is reported as a warning and counted, and its figures are NAN. */

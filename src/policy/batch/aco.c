@@ -31,10 +31,10 @@ static int weigh(Search *search, const double *trail, int member) {
         reach[k] = total += trail[k] * appeal;
     }
     double draw = random_uniform(search->random) * total;
-    int choice = 0;
-    while (choice < count - 1 && reach[choice] <= draw)
-        choice++;
-    return choice;
+    for (int k = 0; k < count; k++)
+        if (draw < reach[k])
+            return k;
+    return 0;
 }
 
 static void walk(Search *search, Colony *colony, Plan *plan) {
@@ -64,12 +64,9 @@ static void lay(Colony *colony, const Window *window, const Plan *plan) {
 }
 
 void search_aco(Search *search) {
-    Colony colony;
-    for (int i = 0; i < search->window->count; i++) {
-        colony.strongest[i] = 0;
-        for (int k = 0; k < search->window->members[i].option_count; k++)
-            trail_of(&colony, search->window, i)[k] = 1;
-    }
+    Colony colony = {0};
+    for (int i = 0; i < search->window->option_count; i++)
+        colony.trail[i] = 1;
     for (int ant = 0; search->tries > 0; ant++) {
         if (ant % ANTS == 0)
             lay(&colony, search->window, &search->best);

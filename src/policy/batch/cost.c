@@ -61,9 +61,9 @@ ALWAYS_INLINE double serve(const Window *window, const Stage *stage, double read
 typedef struct {
     const Member *member;
     const Option *option;
-    int stage;
     double delay;  /* behind its own forecast */
     double caused; /* to others, beyond what their own delays count */
+    int stage;
     bool past_limit;
 } Trip;
 

@@ -51,7 +51,7 @@ static int pool_nodes(const Decision *decision, int tasks, int *pool, Random *ra
     int listed[SHORTLIST_PER_TASK * NARROW_WINDOW + 1];
     int count = decision_shortlist(decision, SHORTLIST_PER_TASK * tasks, listed);
     shuffle(listed, count, random);
-    Option options[POOLED_NODES];
+    Option options[POOLED_NODES] = {0};
     Best best = {.most = 2 * tasks, .options = options};
     for (int i = 0; i < count; i++)
         if (listed[i] < nodes)

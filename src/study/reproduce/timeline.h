@@ -38,8 +38,8 @@ typedef struct {
 
 Timeline timeline_create(const Model *model);
 
-/* Takes each task as it ends; `timeline` is a Timeline. Episodes follow each other. */
-void timeline_add(void *timeline, int64_t episode, const Outcome *outcome);
+/* Takes each task as it ends; `context` is a Timeline. Episodes follow each other. */
+void timeline_add(void *context, int64_t episode, const Outcome *outcome);
 
 /* False if memory ran out at any point. */
 bool timeline_finish(Timeline *timeline, TimelineFigures *figures);
