@@ -1,5 +1,6 @@
-/* The training that all the Q-learning agents share. trainer_setup.c prepares it, trainer.c is the
- * loop, trainer_record.c keeps the curve and the best weights, and trainer_file.c stores it. */
+/* The training that all the Q-learning agents share. trainer.c runs the episodes and
+ * trainer_step.c each decision; the other trainer_ files set it up, keep its curve and best
+ * weights, sweep its frames, and store it. */
 #pragma once
 
 #include "learn/curriculum.h"
@@ -32,10 +33,15 @@ typedef struct {
     double tasks, reward, dropped, timed, response;
 } Standing;
 
-/* The journal entries that a placed task's reward is for: 1 + an entry, or 0. */
+/* The journal entries that a placement's reward is for. A task that an outage sends back is placed
+ * more than once, and each placement is rewarded with how the task ends. */
 typedef struct {
-    int entry[REPLAY_KINDS];
-} Claim;
+    int entry[REPLAY_KINDS]; /* 1 + an entry, or 0 */
+    size_t earlier;          /* 1 + the task's receipt before this one, or 0 */
+} Receipt;
+
+/* Bytes: the most for the learners, and again for the frames. */
+#define TRAINER_MEMORY 4e9
 
 typedef struct {
     const Training *training;
@@ -59,8 +65,9 @@ typedef struct {
     Desk *desks;               /* [control.threads] */
     Control control;           /* for work that must not stop halfway */
     Journal journals[REPLAY_KINDS];
-    Claim *claims; /* [claim_count] by task id */
-    size_t claim_count, claim_capacity;
+    Receipt *receipts;    /* [receipt_count] of this episode */
+    size_t *last_receipt; /* [task_count] by task id: 1 + a receipt, or 0 */
+    size_t receipt_count, receipt_capacity, task_count, task_capacity;
     double *stepped_at; /* [devices] when each last opened a step */
     float *scratch;     /* [candidates] */
 
@@ -78,6 +85,11 @@ typedef struct {
 Status trainer_begin(Trainer *trainer, QSettings defaults, const Training *training, Error *error);
 Status trainer_run(Trainer *trainer, Error *error);
 void trainer_free(Trainer *trainer);
+
+/* An episode is a reset, then each decision, with the simulator's `on_end` set to remember. */
+void trainer_reset(Trainer *trainer);
+Status trainer_decide(Trainer *trainer, Sim *sim, const Decision *decision, Error *error);
+void trainer_remember(void *context, const Outcome *outcome);
 
 /* Drops the frames that no replay refers to. Only between episodes. */
 Status trainer_sweep_frames(Trainer *trainer, Error *error);

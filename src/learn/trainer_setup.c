@@ -7,8 +7,19 @@
 #include "learn/trainer.h"
 #include "policy/brain_file.h"
 
+/* Roughly: the widest things that one row of a batch puts on the tapes. */
+static double floats_per_row(const Trainer *trainer) {
+    const Brain *brain = &trainer->brain;
+    const Design *design = &brain->design;
+    double critic =
+        2.0 * design->nearest * (brain->critic.layers[0].inputs + design->layers * design->hidden);
+    double graph = 5.0 * design->graph_layers * padded(design->graph_width) *
+                   trainer->surroundings.neighbourhoods.most_edges;
+    return critic + graph + 16.0 * brain->cluster.nodes + 100.0 * design->memory;
+}
+
 static Status check_memory(const Trainer *trainer, Error *error) {
-    const double most = 4e9, copies = 5;
+    const double copies = 5;
     const Brain *brain = &trainer->brain;
     double each = copies * (double)(brain->layout.size * sizeof(float));
     for (int kind = 0; kind < REPLAY_KINDS; kind++) {
@@ -16,12 +27,14 @@ static Status check_memory(const Trainer *trainer, Error *error) {
         if (replay_shape(brain, kind, &shape))
             each += (double)transition_size(shape) * trainer->settings.replay;
     }
-    if (each * brain->weight_sets <= most)
+    double bytes = each * brain->weight_sets +
+                   floats_per_row(trainer) * trainer->settings.batch_size * sizeof(float);
+    if (bytes <= TRAINER_MEMORY)
         return STATUS_OK;
     return error_input(error,
-                       "%s would need %.1f GB for its weights and replay on this cluster, and the "
-                       "limit is %.0f GB; lower agents.%s.replay%s, or use ranker",
-                       trainer->name, each * brain->weight_sets / 1e9, most / 1e9, trainer->name,
+                       "%s would need %.1f GB on this cluster, and the limit is %.0f GB; lower "
+                       "agents.%s.replay or batch_size%s, or use ranker",
+                       trainer->name, bytes / 1e9, TRAINER_MEMORY / 1e9, trainer->name,
                        brain->weight_sets > 1 ? ", set shared_weights" : "");
 }
 
@@ -49,9 +62,9 @@ static Status allocate(Trainer *trainer, Error *error) {
     const Brain *brain = &trainer->brain;
     const Model *model = trainer->curriculum.model;
     Arena *arena = &trainer->arena;
-    TRY(check_memory(trainer, error));
     TRY(actor_begin(&trainer->actor, brain, model, arena, error));
     trainer->surroundings = trainer->actor.surroundings;
+    TRY(check_memory(trainer, error));
     trainer->curve = trainer_empty_curve(brain);
 
     int threads = control_threads(trainer->training->control);
@@ -163,7 +176,8 @@ void trainer_free(Trainer *trainer) {
     for (int kind = 0; kind < REPLAY_KINDS; kind++)
         journal_free(&trainer->journals[kind]);
     free(trainer->frames);
-    free(trainer->claims);
+    free(trainer->receipts);
+    free(trainer->last_receipt);
     free(trainer->curve.values);
     arena_free(&trainer->arena);
 }

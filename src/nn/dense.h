@@ -16,7 +16,7 @@ typedef struct {
     size_t weights, bias; /* offsets of [copies][inputs][columns] and [copies][columns] */
 } Dense;
 
-Dense dense_add(Layout *layout, const char *name, Dense shape);
+Dense dense_add(Layout *layout, const char *name, Dense layer);
 Dense dense_copy(const Dense *layer, int index);
 
 /* From [rows][padded(inputs)] to [rows][columns]. */

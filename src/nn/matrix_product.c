@@ -15,12 +15,14 @@ enum { TALLEST = 8, WIDEST = 6 };
 ALWAYS_INLINE void tile(const Product *p, int row, int column, int height, int width) {
     const Vector zero = {0};
     const ptrdiff_t columns = p->columns, corner = row * columns + column;
-    const float *start = p->accumulate ? p->result + corner : p->bias ? p->bias + column : NULL;
+    const float *start = p->accumulate ? p->result + row * columns : p->bias;
     const ptrdiff_t start_stride = p->accumulate ? columns : 0;
     Vector sum[TALLEST][WIDEST];
     EACH(i, height) {
         EACH(j, width) {
-            sum[i][j] = start ? ((const Vector *)(start + i * start_stride))[j] : zero;
+            sum[i][j] = p->accumulate || p->bias
+                            ? ((const Vector *)(start + i * start_stride + column))[j]
+                            : zero;
         }
     }
 

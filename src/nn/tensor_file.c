@@ -204,7 +204,8 @@ static json_t *entry_of(const Tensor *tensor, size_t offset) {
             return NULL;
         }
     return json_pack("{s:s, s:o, s:[II]}", "dtype", TYPES[tensor->shape.type].name, "shape", sizes,
-                     "data_offsets", (json_int_t)offset, (json_int_t)(offset + tensor->bytes));
+                     "data_offsets", (json_int_t)offset,
+                     (json_int_t)offset + (json_int_t)tensor->bytes);
 }
 
 /* Widest types first, so that every tensor is aligned for a reader that maps the file. */

@@ -82,16 +82,17 @@ typedef struct {
     struct Entry {
         float score;
         int parent, candidate;
-    } entries[MAX_NEAREST];
+    } entries[MAX_NEAREST + 1]; /* the last may be pushed past the end */
 } Leaders;
 
 /* False if it is not among the best `most`. */
 static bool enter(Leaders *leaders, int most, struct Entry entry) {
-    if (leaders->count == most && !(entry.score > leaders->entries[most - 1].score))
-        return false;
-    int place = leaders->count < most ? leaders->count++ : most - 1;
+    int place = leaders->count;
     for (; place > 0 && entry.score > leaders->entries[place - 1].score; place--)
         leaders->entries[place] = leaders->entries[place - 1];
+    if (place == most)
+        return false;
+    leaders->count += leaders->count < most;
     leaders->entries[place] = entry;
     return true;
 }

@@ -198,6 +198,46 @@ TEST(the_target_copy_takes_every_layer_on_time) {
     finish(&run);
 }
 
+static void count_outcome(void *context, int64_t episode, const Outcome *outcome) {
+    (void)episode, (void)outcome;
+    ++*(int64_t *)context;
+}
+
+TEST(every_placement_is_learned_from_whatever_the_scenario) {
+    const char *frequent_outages =
+        "outages.events=[{nodes: all, time_between_failures: 1 s, time_to_repair: 0.2 s}]";
+    const char *const examples[] = {"outages", "wide-tasks",    "random-waypoint", "cloud-tier",
+                                    "energy",  "stale-reports", "unlike-devices"};
+    for (int i = 0; i < COUNT_OF(examples); i++)
+        for (BrainKind kind = 0; kind <= BRAIN_WOLPERTINGER; kind++) {
+            Error error;
+            const Scenario *scenario =
+                scenario_named(text_of(SOURCE_DIR "/examples/%s.yaml", examples[i]),
+                               i ? NULL : frequent_outages, NULL);
+            int64_t ended = 0;
+            Training training = {&scenario, 1, .watch = count_outcome, .watch_context = &ended};
+            QSettings settings = q_settings_default(kind);
+            settings.decisions = settings.episode_tasks = 600;
+            settings.warm_up = settings.validations = 1;
+            settings.batch_size = 2;
+            Trainer trainer;
+            assert_ok(trainer_begin(&trainer, settings, &training, &error));
+            assert_ok(trainer_run(&trainer, &error));
+            int64_t placements = 0;
+            for (int set = 0; set < trainer.brain.weight_sets; set++) {
+                const Replay *joint = &trainer.learners[set].replays[REPLAY_STEPS];
+                placements += trainer.learners[set].replays[REPLAY_TASKS].added;
+                for (int k = 0; k < replay_count(joint); k++)
+                    for (int lane = 0; lane < joint->shape.slots; lane++)
+                        placements += replay_at(joint, k)->action[lane] >= 0;
+            }
+            assert_int_equal(placements, trainer.standing.decisions);
+            assert_true(placements > (i == 0 ? ended : 0)); /* outages send tasks back */
+            trainer_free(&trainer);
+            scenario_free((Scenario *)scenario);
+        }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(q_gradients_are_the_slopes_of_the_loss),
@@ -206,6 +246,7 @@ int main(void) {
         cmocka_unit_test(a_batch_of_several_devices_gives_each_its_own_features),
         cmocka_unit_test(a_target_leaves_out_a_node_that_is_down),
         cmocka_unit_test(the_target_copy_takes_every_layer_on_time),
+        cmocka_unit_test(every_placement_is_learned_from_whatever_the_scenario),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
