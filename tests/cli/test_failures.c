@@ -120,11 +120,11 @@ TEST(ctrl_c_ends_a_run_and_leaves_no_file) {
 }
 
 TEST(a_training_resumed_after_ctrl_c_ends_as_one_left_alone) {
-    const char *line =
-        "train cloud --agent dqn --set agents.dqn.decisions=50000 --threads 1 --no-score -o";
+    const char *line = "train cloud --agent dqn --set agents.dqn.decisions=40000 --threads 1 "
+                       "--set agents.dqn.episode_tasks=500 --no-score -o";
     Started started = skedge_start("%s stopped", line);
     /* Past the start-up, by the CPU time that it has had. */
-    wait_until(text_of("[ $(cut -d' ' -f14 /proc/%d/stat) -ge 12 ]", (int)started.pid));
+    wait_until(text_of("[ $(cut -d' ' -f14 /proc/%d/stat) -ge 8 ]", (int)started.pid));
     kill(started.pid, SIGINT);
     Ran ran = wait_for(started);
     assert_contains(ran.err, "--resume goes on from stopped.checkpoint");

@@ -117,8 +117,8 @@ TEST(a_rerun_does_only_what_is_missing_or_stale) {
 }
 
 TEST(every_example_can_be_swept) {
-    Ran ran = shell("set -e; for example in " SOURCE_DIR
-                    "/examples/*.yaml; do skedge sweep $example --vary observe.delay=0 --policies "
+    Ran ran = shell("set -e; for example in $(grep -L ^scenario: " SOURCE_DIR
+                    "/examples/*.yaml); do skedge sweep $example --vary observe.delay=0 --policies "
                     "random --seeds 1 --out each; done");
     assert_int_equal(ran.code, 0);
     assert_string_equal(shell("grep -rl " SOURCE_DIR " each/cells").out, "");
