@@ -29,5 +29,8 @@ typedef struct {
 
 void matrix_product(const Product *product);
 
+/* What it does on a processor without AVX2, so that any machine can test that. */
+void matrix_product_baseline(const Product *product);
+
 /* From [rows][columns] to [columns][padded(rows)]; `columns` is padded. */
 void matrix_transpose(const float *matrix, int rows, int columns, float *transposed);

@@ -264,7 +264,7 @@ TEST(graph_attention_matches_its_formula_and_its_finite_differences) {
     }
 }
 
-TEST(a_product_of_any_shape_is_the_sum_of_its_terms) {
+static void check_products(void (*multiply)(const Product *)) {
     enum { DEPTH = 5 };
     Bench bench = {.random = random_stream(1, STREAM_LEARNER, 0)};
     for (int rows = 1; rows <= 11; rows++)
@@ -273,8 +273,8 @@ TEST(a_product_of_any_shape_is_the_sum_of_its_terms) {
             float *right = random_matrix(&bench, DEPTH, columns);
             float *bias = random_matrix(&bench, 1, columns);
             float *result = random_matrix(&bench, rows, columns);
-            matrix_product(&(Product){rows, DEPTH, columns, left, padded(DEPTH), 1, right,
-                                      .bias = bias, .result = result});
+            multiply(&(Product){rows, DEPTH, columns, left, padded(DEPTH), 1, right, .bias = bias,
+                                .result = result});
             for (int i = 0; i < rows; i++)
                 for (int j = 0; j < columns; j++) {
                     double sum = bias[j];
@@ -284,6 +284,11 @@ TEST(a_product_of_any_shape_is_the_sum_of_its_terms) {
                 }
         }
     arena_free(&bench.arena);
+}
+
+TEST(a_product_of_any_shape_is_the_sum_of_its_terms) {
+    check_products(matrix_product);
+    check_products(matrix_product_baseline);
 }
 
 TEST(fast_functions_stay_close_to_the_library_ones) {
