@@ -57,6 +57,7 @@ static Status train(const Invocation *call, const Settings *settings, const Trai
                     Trained *trained, Error *error) {
     const Agent *agent = settings->agent ? agent_find(settings->agent) : default_agent();
     TRY(check_request(call, settings, training, error));
+    guard_checkpoint(settings->output, settings->resume, &call->control);
     TRY(train_and_save(agent, training, settings->output, trained, error));
     if (settings->curve)
         TRY(save_curve(&trained->curve, settings->curve, error));

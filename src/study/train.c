@@ -8,16 +8,25 @@
 #include "base/json_output.h"
 #include "study/results.h"
 
-/* A new training sets aside the checkpoint of a stopped one, in case --resume was forgotten. */
-static void check_checkpoint(const Training *training, const char *name, const char *aside) {
-    bool exists = training->checkpoint && access(training->checkpoint, F_OK) == 0;
-    if (training->resume && !exists)
-        control_warn(training->control, "%s has no checkpoint, so training starts afresh", name);
-    if (!training->resume && exists && rename(training->checkpoint, aside) == 0)
-        control_warn(
-            training->control,
-            "without --resume, training starts afresh; the checkpoint that was there is now %s",
-            aside);
+char *checkpoint_path(const char *policy_path) {
+    char *path = NULL;
+    return asprintf(&path, "%s.checkpoint", policy_path) < 0 ? NULL : path;
+}
+
+void guard_checkpoint(const char *policy_path, bool resume, const Control *control) {
+    char *checkpoint = checkpoint_path(policy_path), *aside = NULL;
+    bool exists = checkpoint && access(checkpoint, F_OK) == 0;
+    if (resume && !exists)
+        control_warn(control, "%s has no checkpoint, so training starts afresh", policy_path);
+    if (!resume && exists && asprintf(&aside, "%s.old.checkpoint", policy_path) >= 0) {
+        if (rename(checkpoint, aside) == 0)
+            control_warn(
+                control,
+                "without --resume, training starts afresh; the checkpoint that was there is now %s",
+                aside);
+        free(aside);
+    }
+    free(checkpoint);
 }
 
 static Status train_to(const Training *training, Trained *trained, Error *error) {
@@ -39,14 +48,11 @@ Status train_and_save(const Agent *agent, const Training *training, const char *
     *trained = (Trained){.name = path, .agent = agent};
     struct stat target;
     bool is_device = stat(path, &target) == 0 && !S_ISREG(target.st_mode);
-    Arena arena = {0};
+    char *checkpoint = checkpoint_path(path);
     Training kept = *training;
-    kept.checkpoint = is_device ? NULL : arena_printf(&arena, "%s.checkpoint", path);
-    const char *aside = arena_printf(&arena, "%s.old.checkpoint", path);
-    if (!arena.failed)
-        check_checkpoint(&kept, path, aside);
-    Status status = arena.failed ? error_memory(error) : train_to(&kept, trained, error);
-    arena_free(&arena);
+    kept.checkpoint = is_device ? NULL : checkpoint;
+    Status status = checkpoint ? train_to(&kept, trained, error) : error_memory(error);
+    free(checkpoint);
     return status;
 }
 

@@ -13,6 +13,13 @@ typedef struct {
     Comparison **comparisons; /* [comparison_count] one for each scenario that was scored */
 } Trained;
 
+/* The checkpoint that goes with a policy file, for the caller to free. NULL if memory runs out. */
+char *checkpoint_path(const char *policy_path);
+
+/* Warns if there is nothing to resume. Without `resume`, sets a stopped training's checkpoint
+ * aside, in case that was an oversight. */
+void guard_checkpoint(const char *policy_path, bool resume, const Control *control);
+
 /* Trains and writes the policy to `path`. Until then PATH.checkpoint is kept up to date;
  * `training->checkpoint` is not read. Free `trained` even if this fails. */
 Status train_and_save(const Agent *agent, const Training *training, const char *path,
