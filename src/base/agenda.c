@@ -31,6 +31,8 @@ bool agenda_heap_add(Agenda *agenda, AgendaItem *item) {
         heap->capacity = capacity;
         agenda->heap = heap;
     }
+    if (!heap->count || item->key > heap->greatest)
+        heap->greatest = item->key;
     sift_up(heap, heap->count++, (AgendaEntry){item->key, heap->added++, item});
     return true;
 }

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     int count, capacity;
     int64_t added;
+    double greatest; /* of the keys added since it was last empty */
     AgendaEntry entries[];
 } AgendaHeap;
 
@@ -36,10 +37,12 @@ bool agenda_heap_add(Agenda *agenda, AgendaItem *item);
 void agenda_heap_remove(AgendaHeap *heap, int position);
 void agenda_free(Agenda *agenda);
 
-/* False if memory ran out. */
+/* False if memory ran out. The list wins ties, so it takes no key that the heap may hold. */
 static inline bool agenda_add(Agenda *agenda, AgendaItem *item, double key) {
+    const AgendaHeap *heap = agenda->heap;
     item->key = key;
-    if (agenda->sorted.last && key < ((AgendaItem *)agenda->sorted.last)->key)
+    if ((agenda->sorted.last && key < ((AgendaItem *)agenda->sorted.last)->key) ||
+        (heap && heap->count && key <= heap->greatest))
         return agenda_heap_add(agenda, item);
     item->position = -1;
     list_append(&agenda->sorted, &item->link);
@@ -65,6 +68,15 @@ static inline AgendaItem *agenda_first(const Agenda *agenda) {
 static inline double agenda_least_key(const Agenda *agenda) {
     const AgendaItem *first = agenda_first(agenda);
     return first ? first->key : INFINITY;
+}
+
+/* For an item that was taken: if its key is still the least, it comes before its equals again. */
+static inline bool agenda_put_back(Agenda *agenda, AgendaItem *item) {
+    if (item->key > agenda_least_key(agenda))
+        return agenda_add(agenda, item, item->key);
+    item->position = -1;
+    list_prepend(&agenda->sorted, &item->link);
+    return true;
 }
 
 static inline AgendaItem *agenda_take(Agenda *agenda) {

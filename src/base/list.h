@@ -21,6 +21,12 @@ static inline void list_append(List *list, ListLink *link) {
     list->last = link;
 }
 
+static inline void list_prepend(List *list, ListLink *link) {
+    *link = (ListLink){NULL, list->first};
+    *(list->first ? &list->first->previous : &list->last) = link;
+    list->first = link;
+}
+
 static inline void list_remove(List *list, ListLink *link) {
     *(link->previous ? &link->previous->next : &list->first) = link->next;
     *(link->next ? &link->next->previous : &list->last) = link->previous;

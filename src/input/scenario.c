@@ -95,7 +95,10 @@ static Status read_scenario(Reader *reader) {
     scenario->objective = setting_find(reader->root, "objective");
     scenario->policies = setting_find(reader->root, "policies");
     scenario->agents = setting_find(reader->root, "agents");
-    return build_model(reader);
+    TRY(build_model(reader));
+    return scenario->trace_file
+               ? trace_bind_sources(scenario->trace_file, reader->model, reader->error)
+               : STATUS_OK;
 }
 
 static void free_groups(Groups *groups) {

@@ -68,12 +68,17 @@ typedef struct {
     const double *speed_of_class;   /* [class_name_count] or NULL; worked out by model_build */
 } Node;
 
-/* Work per second, flat out. */
-static inline double node_capacity(const Node *node) {
+/* The cores' worth of work that it does, flat out. */
+static inline double node_width(const Node *node) {
     double most = node->throughput_count ? 0 : node->cores;
     for (int i = 0; i < node->throughput_count; i++)
         most = greater(most, node->throughput[i]);
-    return node->speed * most;
+    return most;
+}
+
+/* Work per second, flat out. */
+static inline double node_capacity(const Node *node) {
+    return node->speed * node_width(node);
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
  * route, and the view predicts along the same one. */
 #pragma once
 
+#include <float.h>
 #include <math.h>
 
 #include "model/expense.h"
@@ -50,13 +51,13 @@ typedef struct {
 Service station_service(const Model *model, int station);
 
 /* The rate of each of `sharers` tasks on a station that is shared, as a part of a core's. */
-static inline double station_share(const Model *model, int station, int cores, int sharers) {
+static inline double station_share(const Model *model, int station, int cores, int64_t sharers) {
     const Node *node = station < model->node_count ? &model->nodes[station] : NULL;
     if (node && node->throughput_count && sharers) {
-        int entry = sharers < node->throughput_count ? sharers : node->throughput_count;
-        return node->throughput[entry - 1] / sharers;
+        int64_t entry = sharers < node->throughput_count ? sharers : node->throughput_count;
+        return node->throughput[entry - 1] / (double)sharers;
     }
-    return sharers > cores ? (double)cores / sharers : 1;
+    return sharers > cores ? cores / (double)sharers : 1;
 }
 
 static inline double node_speed(const Node *node, const Task *task) {
@@ -67,8 +68,13 @@ static inline double run_seconds(const Node *node, const Task *task) {
     return task->work / (task->cpu_share * node_speed(node, task));
 }
 
+/* Bits. A task's memory is kept as a float, whose rounding must not make an exact fit fail. */
+static inline double node_room(const Node *node) {
+    return node->memory > 0 ? node->memory * (1 + (double)FLT_EPSILON) : INFINITY;
+}
+
 static inline bool node_fits(const Node *node, const Task *task) {
-    return task->cores <= node->cores && (!(node->memory > 0) || task->memory <= node->memory);
+    return task->cores <= node->cores && task->memory <= node_room(node);
 }
 
 static inline bool route_exists(const Model *model, int from, int to) {

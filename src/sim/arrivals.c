@@ -156,6 +156,12 @@ static bool start_arrivals(Source *source, double length, Arena *arena) {
     return advance(source);
 }
 
+static int device_in_turn(const Model *model, const TaskClass *class, int64_t turn) {
+    int first = model->lane_owner[class->first_lane];
+    int last = model->lane_owner[class->first_lane + class->lane_count - 1];
+    return first + (int)(turn % (last - first + 1));
+}
+
 NEVER_INLINE void read_record(Feed *feed, Task *task) {
     const Model *model = feed->model;
     const Trace *trace = model->workload.trace;
@@ -179,7 +185,7 @@ NEVER_INLINE void read_record(Feed *feed, Task *task) {
         task->work *= model->mean_speed * task->cpu_share;
     task->work *= model->workload.trace_scale;
     if (trace->source || trace->lane) {
-        int device = trace->source ? trace->source[i] : (int)(i % model->device_count);
+        int device = trace->source ? trace->source[i] : device_in_turn(model, source->class, i);
         int lane = trace->lane ? trace->lane[i] : feed->next_lane[device];
         feed->next_lane[device] = (lane + 1) % model->devices[device].lanes;
         task->lane = model->devices[device].first_lane + lane % model->devices[device].lanes;

@@ -111,7 +111,8 @@ NEVER_INLINE bool run_events(Sim *sim) {
             /* What is still held waits for nodes that will never come back. It is lost as of the
              * last thing that happened to a task, not of the changes since that were of no help. */
             sim->now = greater(sim->last_end, sim->last_needed);
-            journey_end(sim, (Job *)agenda_take(&sim->held), ENDING_OUTAGE);
+            Agenda *left = agenda_first(&sim->held) ? &sim->held : &sim->blocked;
+            journey_end(sim, (Job *)agenda_take(left), ENDING_OUTAGE);
         }
     }
     return false;

@@ -10,6 +10,7 @@ typedef struct {
     AgendaItem next_change;
     const Outage *outage;
     Random random;
+    double changes_at; /* before it is rounded to a slot, so that the spells keep their means */
     bool in_force;
     struct Effect *effects;
 } Spell;
@@ -29,14 +30,14 @@ struct Faults {
 static bool plan_change(Sim *sim, Spell *spell, double time) {
     if (isinf(time))
         return true;
+    spell->changes_at = time;
     sim->faults->scheduled_left += !(spell->outage->mean_up > 0);
     return agenda_add(&sim->faults->changes, &spell->next_change, clock_round_up(sim->model, time));
 }
 
-/* A spell lasts at least a slot, so that time moves on. */
-static double random_length(const Sim *sim, Spell *spell) {
+static double random_length(Spell *spell) {
     double mean = spell->in_force ? spell->outage->mean_down : spell->outage->mean_up;
-    return greater(mean * random_exponential(&spell->random), sim->model->slot * 1e-6);
+    return mean * random_exponential(&spell->random);
 }
 
 static Spell *add_spell(Sim *sim, const Outage *outage) {
@@ -46,7 +47,7 @@ static Spell *add_spell(Sim *sim, const Outage *outage) {
     spell->outage = outage;
     spell->random = random_stream(sim->options.episode.seed, STREAM_FAULTS,
                                   (uint64_t)sim->faults->spell_count++);
-    return plan_change(sim, spell, outage->mean_up > 0 ? random_length(sim, spell) : outage->start)
+    return plan_change(sim, spell, outage->mean_up > 0 ? random_length(spell) : outage->start)
                ? spell
                : NULL;
 }
@@ -120,7 +121,7 @@ void faults_fire(Sim *sim) {
     faults->fruitless =
         only_held_tasks_remain(sim) && !faults->scheduled_left ? faults->fruitless + 1 : 0;
     spell->in_force = !spell->in_force;
-    double next = outage->mean_up > 0 ? sim->now + random_length(sim, spell)
+    double next = outage->mean_up > 0 ? spell->changes_at + random_length(spell)
                   : spell->in_force   ? outage->start + outage->duration
                                       : INFINITY;
     if (!plan_change(sim, spell, next))

@@ -2,8 +2,11 @@
 #include "sim/state.h"
 
 static void release_node(Sim *sim, Job *job) {
-    if (job->candidate != NO_NODE)
+    if (job->candidate != NO_NODE) {
+        if (!view_node_is_open(sim->view, job->candidate))
+            held_note_opening(sim, job->candidate);
         view_count_in_flight(sim->view, job->candidate, -1);
+    }
     job->candidate = NO_NODE;
     sim->should_reoffer = true;
 }
@@ -22,7 +25,9 @@ static void record(Sim *sim, Job *job, Ending ending) {
         if (model->observe.work == WORK_ESTIMATED)
             view_learn(sim->view, task);
     } else {
-        outcome->response = isinf(task->deadline) ? NAN : task->deadline;
+        outcome->response = isinf(task->deadline) ? NAN
+                            : model->slot > 0     ? period_round_down(&model->slots, task->deadline)
+                                                  : task->deadline;
         outcome->start = outcome->start < sim->now ? outcome->start : NAN;
     }
     sim->in_system--;
@@ -38,13 +43,6 @@ static void discard(Sim *sim, Job *job) {
 void journey_end(Sim *sim, Job *job, Ending ending) {
     record(sim, job, ending);
     discard(sim, job);
-}
-
-void journey_hold(Sim *sim, Job *job, Agenda *agenda) {
-    bool by_size = sim->options.order == OFFER_SHORTEST_FIRST;
-    const Task *task = &job->outcome.task;
-    job_put(sim, job, PLACE_HELD, agenda,
-            by_size ? job->believed_work / task->cpu_share : (double)task->id);
 }
 
 static void travel(Sim *sim, Job *job, double until) {
@@ -158,12 +156,15 @@ static void give_up_placement(Sim *sim, Job *job) {
 /* Takes a task out of wherever it is. */
 static void withdraw(Sim *sim, Job *job) {
     Place place = job->place;
-    if (place == PLACE_HELD || place == PLACE_TRANSIT)
-        agenda_remove(place == PLACE_HELD ? &sim->held : &sim->transit, &job->item);
+    bool is_held = place == PLACE_HELD || place == PLACE_BLOCKED;
+    if (is_held)
+        held_remove(sim, job);
+    else if (place == PLACE_TRANSIT)
+        agenda_remove(&sim->transit, &job->item);
     else if (place != PLACE_NONE)
         station_leave(sim, job, false);
     job->place = PLACE_NONE;
-    if (place != PLACE_HELD && !job->is_ghost)
+    if (!is_held && !job->is_ghost)
         give_up_placement(sim, job);
 }
 
@@ -175,7 +176,23 @@ static bool becomes_ghost(const Sim *sim, const Job *job) {
            !agenda_first(&job->queue->behind);
 }
 
+/* Three runs of 0.1 s end at 0.30000000000000004. Slots have their own tolerance. */
+bool journey_just_in_time(Sim *sim, Job *job) {
+    if (sim->model->slot > 0)
+        return false;
+    double latest = sim->now * (1 + 1e-15) + (sim->now - job->outcome.task.arrival) * 1e-9;
+    if (job->place == PLACE_RUNNING && station_end_time(sim, job) <= latest)
+        journey_served(sim, job);
+    else if (job->place == PLACE_TRANSIT && job->item.key <= latest)
+        journey_delivered(sim, job);
+    else
+        return false;
+    return true;
+}
+
 void journey_overdue(Sim *sim, Job *job) {
+    if (journey_just_in_time(sim, job))
+        return;
     if (!becomes_ghost(sim, job)) {
         withdraw(sim, job);
         journey_end(sim, job, ENDING_DEADLINE);
@@ -195,7 +212,7 @@ void journey_hit(Sim *sim, Job *job) {
     if (job->is_ghost)
         discard(sim, job);
     else if (job->retries++ < sim->model->outages.retries)
-        journey_hold(sim, job, &sim->held);
+        held_add(sim, job, PLACE_HELD);
     else
         journey_end(sim, job, ENDING_OUTAGE);
 }

@@ -32,7 +32,7 @@ void sim_free(Sim *sim) {
     agenda_free(&sim->transit);
     agenda_free(&sim->deadlines);
     agenda_free(&sim->held);
-    agenda_free(&sim->passed);
+    agenda_free(&sim->blocked);
     faults_free(sim->faults);
     stations_free(sim);
     feed_free(&sim->feed);
@@ -91,49 +91,41 @@ ALWAYS_INLINE Job *admit(Sim *sim) {
 }
 
 static inline bool may_hold(const Sim *sim) {
-    return !sim->free_at && (sim->placed > 0 || view_next_report(sim->view) < INFINITY);
-}
-
-static void stop_reoffering(Sim *sim) {
-    for (Job *job; (job = (Job *)agenda_take(&sim->passed));)
-        journey_hold(sim, job, &sim->held);
-    sim->is_reoffering = false;
+    return !sim->free_at &&
+           (sim->placed > 0 || view_next_report(sim->view) < INFINITY ||
+            (sim->faults && !view_is_all_open(sim->view) && faults_next_time(sim) < INFINITY));
 }
 
 /* For a task that no candidate can take now. */
-static void set_aside(Sim *sim, Job *job, Agenda *agenda) {
+static void set_aside(Sim *sim, Job *job) {
     if (view_task_fits_somewhere(sim->view))
-        journey_hold(sim, job, agenda);
+        held_add(sim, job, PLACE_BLOCKED);
     else
         journey_end(sim, job, ENDING_FITS_NOWHERE);
 }
 
 NEVER_INLINE void offer_held(Sim *sim) {
-    Job *job = (Job *)agenda_take(&sim->held);
+    Job *job = held_take_next(sim);
     if (!job) {
-        stop_reoffering(sim);
+        held_end_round(sim);
         return;
     }
-    job->place = PLACE_NONE;
     sim->held_task = job->outcome.task;
     sim->held_task.work = job->believed_work;
     sim->held_task.node = job->recorded_node;
     sim->decision =
         view_open(sim->view, sim->now, &sim->held_task, &sim->held_task, 0, may_hold(sim));
-    if (sim->decision) {
+    if (sim->decision)
         sim->on_offer = job;
-        return;
-    }
-    set_aside(sim, job, &sim->passed);
-    if (!view_has_open_node(sim->view))
-        stop_reoffering(sim);
+    else
+        set_aside(sim, job);
 }
 
 NEVER_INLINE void set_arrival_aside(Sim *sim) {
     Job *job = admit(sim);
     sim->last_needed = sim->now;
     if (job)
-        set_aside(sim, job, &sim->held);
+        set_aside(sim, job);
 }
 
 static inline void offer_arrival(Sim *sim) {
@@ -198,9 +190,9 @@ NEVER_INLINE void carry_out(Sim *sim, int answer) {
         journey_begin(sim, job, believed, answer);
         return;
     }
-    journey_hold(sim, job, sim->is_reoffering ? &sim->passed : &sim->held);
+    held_add(sim, job, PLACE_HELD);
     if (sim->is_reoffering && answer == ANSWER_HOLD_REST)
-        stop_reoffering(sim);
+        held_end_round(sim);
 }
 
 void sim_answer(Sim *sim, int answer) {

@@ -12,7 +12,8 @@
 
 typedef enum {
     PLACE_NONE,
-    PLACE_HELD,
+    PLACE_HELD,    /* by the policy, or since an outage hit it */
+    PLACE_BLOCKED, /* no candidate was allowed when it was last looked at */
     PLACE_TRANSIT,
     PLACE_BEHIND, /* another task of its sender */
     PLACE_WAITING,
@@ -49,7 +50,8 @@ typedef struct {
  * keyed by the reading at which they end. Only the clock changes when shares or speed do. */
 typedef struct {
     Agenda waiting, running;
-    int cores, busy_cores;
+    int64_t busy_cores;
+    int cores;
     Discipline discipline;
     bool down;
     double clock, clock_time, rate;
@@ -58,6 +60,14 @@ typedef struct {
     double factor;
     double use; /* if shared: core-seconds that one sharer has had, up to clock_time */
 } Station;
+
+enum { MOST_OPENINGS = 16 };
+
+/* What may have unblocked a task since all the blocked ones were last looked at. */
+typedef struct {
+    int count, nodes[MOST_OPENINGS];
+    bool elsewhere; /* a link, or more nodes than fit */
+} Openings;
 
 typedef struct Faults Faults;
 typedef struct Motion Motion;
@@ -93,9 +103,11 @@ struct Sim {
     size_t believed_capacity;
 
     const Decision *decision; /* open, or NULL */
-    Agenda held, passed;      /* `passed` were held again in this round of offers */
-    Job *on_offer;            /* the held task that the open decision is for, or NULL */
-    Task held_task;           /* its task, as believed */
+    Agenda held, blocked;
+    List passed;    /* held or blocked again in this round of offers */
+    Job *on_offer;  /* the held task that the open decision is for, or NULL */
+    Task held_task; /* its task, as believed */
+    Openings openings;
     bool should_reoffer, is_reoffering;
     double last_needed; /* when a task last had to be held for want of a candidate */
     bool stalled;       /* the held tasks were offered, and nothing has happened since */
@@ -147,17 +159,26 @@ bool stations_create(Sim *sim);
 void stations_free(Sim *sim);
 void station_join(Sim *sim, Job *job);
 void station_leave(Sim *sim, Job *job, bool served);
-void station_end_with_slot(Sim *sim, Job *job); /* for a job that has just started */
+void station_end_with_slot(Sim *sim, Job *job);          /* for a job that has just started */
+double station_end_time(const Sim *sim, const Job *job); /* of one running, at the present rate */
 void station_set_factor(Sim *sim, int station, double factor);
 
 /* journey.c: a task's way from its placement to its end. */
 void journey_begin(Sim *sim, Job *job, const Task *believed, int candidate);
 void journey_end(Sim *sim, Job *job, Ending ending);
-void journey_hold(Sim *sim, Job *job, Agenda *agenda);
 void journey_served(Sim *sim, Job *job);
 void journey_delivered(Sim *sim, Job *job);
 void journey_overdue(Sim *sim, Job *job);
 void journey_hit(Sim *sim, Job *job); /* by an outage */
+/* Ends the service or transit that, but for rounding, ends now. False if there is none. */
+bool journey_just_in_time(Sim *sim, Job *job);
+
+/* held.c: tasks that wait at their source, and the rounds in which they are offered again. */
+void held_add(Sim *sim, Job *job, Place place); /* PLACE_HELD or PLACE_BLOCKED */
+void held_remove(Sim *sim, Job *job);
+Job *held_take_next(Sim *sim); /* NULL if no other in this round could be placed */
+void held_end_round(Sim *sim);
+void held_note_opening(Sim *sim, int station); /* a node or link came up, or a node has room */
 
 /* faults.c: outages and slowdowns. */
 bool faults_create(Sim *sim);

@@ -8,12 +8,12 @@ bool stations_create(Sim *sim) {
         return false;
     for (int i = 0; i < model->stations.count; i++) {
         Service service = station_service(model, i);
-        bool limited = i < model->node_count && model->nodes[i].memory > 0;
+        double memory = i < model->node_count ? node_room(&model->nodes[i]) : INFINITY;
         sim->stations[i] = (Station){.cores = service.cores,
                                      .discipline = service.discipline,
                                      .rate = 1,
                                      .factor = 1,
-                                     .memory = limited ? model->nodes[i].memory : INFINITY};
+                                     .memory = memory};
     }
     return calendar_create(&sim->calendar, model->stations.count, &sim->arena);
 }
@@ -41,7 +41,7 @@ static inline void settle(Station *station, double now) {
     } else {
         station->clock = clock_at(station, now);
         station->use +=
-            (now - station->clock_time) * lesser(1.0 * station->cores / station->busy_cores, 1);
+            (now - station->clock_time) * lesser(station->cores / (double)station->busy_cores, 1);
     }
     station->clock_time = now;
 }
@@ -198,8 +198,33 @@ void station_end_with_slot(Sim *sim, Job *job) {
     schedule(sim, station, job->hop.station);
 }
 
+double station_end_time(const Sim *sim, const Job *job) {
+    const Station *station = &sim->stations[job->hop.station];
+    return station->clock_time + (job->item.key - station->clock) / station->rate;
+}
+
+/* With `reserve`, a task may hold a core before its data is there. The node's speed has no part in
+ * that wait, so when the speed changes, the reading at which the task ends does too. */
+static void retime_reserved(Sim *sim, Station *station) {
+    List running = {0};
+    for (AgendaItem *item; (item = agenda_take(&station->running));)
+        list_append(&running, &item->link);
+    for (Job *job; (job = (Job *)running.first);) {
+        list_remove(&running, &job->item.link);
+        job_put(sim, job, PLACE_RUNNING, &station->running,
+                job->ready > sim->now
+                    ? clock_at(station, job->ready) + service_seconds(sim->model, &job->hop)
+                    : job->item.key);
+    }
+}
+
 void station_set_factor(Sim *sim, int index, double factor) {
     Station *station = &sim->stations[index];
+    for (Job *job; !(factor > 0) && (job = (Job *)agenda_first(&station->running)) &&
+                   journey_just_in_time(sim, job);)
+        continue;
+    if (station->down && factor > 0)
+        held_note_opening(sim, index);
     view_set_factor(sim->view, sim->now, index, factor);
     station->down = !(factor > 0);
     for (Job *job; station->down && !sim->error.status &&
@@ -208,5 +233,7 @@ void station_set_factor(Sim *sim, int index, double factor) {
         journey_hit(sim, job);
     settle(station, sim->now);
     station->rate = station->factor = station->down ? 1 : factor;
+    if (sim->model->network.reserve)
+        retime_reserved(sim, station);
     schedule(sim, station, index);
 }

@@ -19,12 +19,19 @@ static bool fits(const Decision *decision, int candidate) {
            (!(decision->task->result_data > 0) || route_exists(model, candidate, decision->home));
 }
 
-static bool path_is_up(const View *view, int node) {
-    Route route = route_out(view->model, &view->origin, node);
+static bool route_is_up(const View *view, Route route) {
     for (Hop hop; (hop = route_next(view->model, view->decision.task, &route)).kind != HOP_NONE;)
         if (hop.kind == HOP_LINK && view->ledgers.of[hop.station].down)
             return false;
     return true;
+}
+
+/* A result may come back by other links than its task went. */
+static bool path_is_up(const View *view, int node) {
+    const Model *model = view->model;
+    return route_is_up(view, route_out(model, &view->origin, node)) &&
+           (!route_has_result(model, view->decision.task, node) ||
+            route_is_up(view, route_back(model, &view->origin, node)));
 }
 
 bool decision_allows(const Decision *decision, int candidate) {
@@ -129,7 +136,8 @@ int decision_held(const Decision *decision, int candidate) {
 
 int decision_free_cores(const Decision *decision, int candidate) {
     const Ledger *ledger = ledger_of(decision, candidate);
-    return ledger->service.cores - ledger->cores_held;
+    int64_t free = ledger->service.cores - ledger->cores_held;
+    return free < INT32_MIN ? INT32_MIN : (int)free;
 }
 
 double decision_incoming(const Decision *decision, int candidate) {

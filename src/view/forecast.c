@@ -153,7 +153,7 @@ Expense decision_expense(const Decision *decision, int candidate) {
         if (hop.kind == HOP_COMPUTE)
             seconds = seconds / ledgers->of[hop.station].factor * task->cores;
         else if (hop.station >= model->stations.bands && hop.station < model->stations.uplinks)
-            seconds *= 1 + ledgers->of[hop.station].busy_cores;
+            seconds *= 1 + (double)ledgers->of[hop.station].busy_cores;
         expense_add(&total, hop_expense(model, task, hop.kind, hop.station, seconds, 1));
     }
     return total;

@@ -20,7 +20,7 @@ bool view_can_foresee(const View *view) {
 static void show_first(View *view, int node) {
     Ledger *ledger = &view->ledgers.of[node];
     const Schedule *schedule = &view->schedules[node];
-    ledger->held = ledger->cores_held = (int)(schedule->count - schedule->first);
+    ledger->cores_held = ledger->held = (int)(schedule->count - schedule->first);
     ledger->busy_cores = ledger->held > 0;
     ledger->last_start = schedule->tasks[schedule->first].begin;
     view->first_end[node] = schedule->tasks[schedule->first].end;

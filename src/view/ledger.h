@@ -49,9 +49,11 @@ typedef struct {
  * the rate of one flow. */
 typedef struct {
     Service service;
-    int held, cores_held; /* those on their way included */
-    int busy_cores;       /* of the running tasks; on a shared station, the sharers */
-    int pending_flows;    /* flows with nothing running */
+    int held;           /* those on their way included */
+    int pending_flows;  /* flows with nothing running */
+    int64_t cores_held; /* of the tasks held */
+    int64_t busy_cores; /* of the running tasks; on a shared station, the sharers */
+    double width;       /* its capacity over one core's speed */
     bool down;
     double factor;
     double clock, clock_time, rate;

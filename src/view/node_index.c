@@ -34,8 +34,8 @@ static double key_of(View *view, Ranking ranking, int node) {
     if (ranking < RANK_WAIT)
         return count_rank(ledger, ranking, fastest_class(view->model, node) * ledger->factor, 1);
     if (ranking == RANK_FINISH && view->ledgers.flows_of_device)
-        return greater(1,
-                       (ledger->busy_cores + ledger->pending_flows + 1.0) / ledger->service.cores);
+        return greater(1, ((double)ledger->busy_cores + ledger->pending_flows + 1) /
+                              ledger->service.cores);
     double wait = 0;
     if (!discipline_shares_cores(ledger->service.discipline))
         wait = queue_wait(&view->ledgers, node, &(Claim){-1, -INFINITY, 0, 1, 0});

@@ -7,7 +7,7 @@
 ALWAYS_INLINE double count_rank(const Ledger *ledger, Ranking ranking, double speed, int cores) {
     bool free = ledger->cores_held + cores <= ledger->service.cores;
     if (ranking == RANK_WEIGHTED_HELD)
-        return (ledger->held + 1) / (speed * ledger->service.cores);
+        return (ledger->held + 1) / (speed * ledger->width);
     if (ranking == RANK_BUSY)
         return !free;
     return ranking == RANK_FREE_SPEED && free ? -speed : ledger->held;

@@ -39,7 +39,7 @@ static void sample(View *view, int ticks) {
     float *use = view->sampler.station_use;
     float kept = ticks < MOST_TICKS ? powf(1 - SMOOTHING, (float)ticks) : 0;
     for (int i = 0; i < stations->count; i++) {
-        float busy = (float)lesser(1.0 * ledgers[i].busy_cores / ledgers[i].service.cores, 1);
+        float busy = (float)lesser((double)ledgers[i].busy_cores / ledgers[i].service.cores, 1);
         float gap = kept * (use[i] - busy);
         use[i] = busy + (fabsf(gap) < 1e-12F ? 0 : gap);
     }

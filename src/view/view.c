@@ -55,11 +55,13 @@ View *view_create(const Model *model, unsigned needs, uint64_t seed) {
         return NULL;
     }
     for (int i = 0; i < model->stations.count; i++)
-        view->ledgers.of[i] = (Ledger){.service = station_service(model, i),
-                                       .factor = 1,
-                                       .rate = 1,
-                                       .busy_until = -INFINITY,
-                                       .plan.now = NAN};
+        view->ledgers.of[i] =
+            (Ledger){.service = station_service(model, i),
+                     .width = i < model->node_count ? node_width(&model->nodes[i]) : 1,
+                     .factor = 1,
+                     .rate = 1,
+                     .busy_until = -INFINITY,
+                     .plan.now = NAN};
     return view;
 }
 
@@ -113,4 +115,12 @@ void view_count_in_flight(View *view, int node, int change) {
 
 bool view_has_open_node(const View *view) {
     return view->closed_nodes < view->model->node_count;
+}
+
+bool view_node_is_open(const View *view, int node) {
+    return node_is_open(view, node);
+}
+
+bool view_is_all_open(const View *view) {
+    return !view->closed_nodes && !view->links_down;
 }

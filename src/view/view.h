@@ -33,6 +33,9 @@ const Decision *view_open(View *view, double now, const Task *task, const Task *
 bool view_task_fits_somewhere(const View *view);
 bool view_has_open_node(const View *view);
 
+bool view_node_is_open(const View *view, int node); /* up, and with room */
+bool view_is_all_open(const View *view);            /* every node is so, and every link is up */
+
 /* A task's record at one station. Those along a route are chained. */
 typedef struct Booking Booking;
 

@@ -1,9 +1,13 @@
 #include "view/wait.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A longer queue is poured over the cores instead, which is off by less than one task. */
 enum { MOST_REPLAYED = 32 };
+
+/* The ends of more running tasks are sorted all at once. */
+enum { MOST_INSERTED = 128 };
 
 static void plan_insert(Plan *plan, double end, int cores) {
     int at = plan->count;
@@ -13,6 +17,11 @@ static void plan_insert(Plan *plan, double end, int cores) {
     for (int i = 0; i < cores; i++)
         plan->ends[at + i] = end;
     plan->count += cores;
+}
+
+static int sooner_first(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
 }
 
 /* When `wanted` cores are free at once. */
@@ -60,8 +69,15 @@ static const Plan *plan_of(Ledgers *ledgers, int station, double heard) {
     int waiting = ledger->held;
     for (const ListLink *link = ledger->running.first; link; link = link->next, waiting--) {
         const Booking *booking = (const Booking *)link;
-        plan_insert(plan, expected_end(ledgers, booking, heard), booking->cores);
+        double end = expected_end(ledgers, booking, heard);
+        if (ledger->held - waiting < MOST_INSERTED)
+            plan_insert(plan, end, booking->cores);
+        else
+            for (int i = 0; i < booking->cores; i++)
+                plan->ends[plan->count++] = end;
     }
+    if (ledger->held - waiting > MOST_INSERTED)
+        qsort(plan->ends, (size_t)plan->count, sizeof(double), sooner_first);
     plan->replayed = ledger->service.discipline == DISCIPLINE_FIFO && waiting <= MOST_REPLAYED;
     if (plan->replayed)
         plan_replay(plan, ledger, heard);
@@ -88,12 +104,12 @@ static double memory_wait(Ledgers *ledgers, int station, const Claim *claim) {
     const Ledger *ledger = &ledgers->of[station];
     if (!(claim->memory > 0))
         return 0;
-    double limit = ledgers->model->nodes[station].memory;
-    double excess = ledger->memory + claim->memory - limit;
-    if (!(limit > 0 && excess > 0 && ledger->memory > 0))
+    double excess = ledger->memory + claim->memory - node_room(&ledgers->model->nodes[station]);
+    if (!(excess > 0 && ledger->memory > 0))
         return 0;
     /* Memory frees about in step with the work, which only the running cores do. */
-    double cores = ledger->service.cores, working = lesser(greater(ledger->busy_cores, 1), cores);
+    double cores = ledger->service.cores,
+           working = lesser(greater((double)ledger->busy_cores, 1), cores);
     return station_backlog(ledgers, station) * cores / working * lesser(excess / ledger->memory, 1);
 }
 
@@ -139,10 +155,10 @@ static double work_up_to(const Ledgers *ledgers, int station, double clock, doub
     return greater(work, 0) + overdue.weight * lesser(overdue_seconds(ledgers, station), level);
 }
 
-static double capacity_at(const Ledgers *ledgers, int station, int sharers) {
+static double capacity_at(const Ledgers *ledgers, int station, int64_t sharers) {
     int cores = ledgers->of[station].service.cores;
     sharers = sharers > cores ? sharers : cores;
-    return sharers * station_share(ledgers->model, station, cores, sharers);
+    return (double)sharers * station_share(ledgers->model, station, cores, sharers);
 }
 
 double station_backlog(Ledgers *ledgers, int station) {
@@ -177,7 +193,7 @@ double shared_finish(Ledgers *ledgers, int station, const Claim *claim, double a
                           : NULL;
     double clock = ledger_clock(ledger, ledgers->now);
     double ahead = own ? own->waiting + (own->cores ? greater(own->end - clock, 0) : 0) : 0;
-    int sharers = ledger->busy_cores + ledger->pending_flows + (own ? 0 : claim->cores);
+    int64_t sharers = ledger->busy_cores + ledger->pending_flows + (own ? 0 : claim->cores);
     if (model->slot > 0 && ledger->service.discipline == DISCIPLINE_PER_SENDER) {
         /* Slots lose what a sender leaves of its share, so count on no sender making room. */
         double rate = ledger->factor * station_share(model, station, cores, sharers);

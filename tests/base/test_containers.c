@@ -99,6 +99,28 @@ TEST(quantiles_are_within_one_percent) {
     assert_near(histogram_quantile(halves, 1), values[STEPS - 1], 0);
 }
 
+TEST(an_agenda_keeps_that_order_through_removals) {
+    static AgendaItem items[ITEMS];
+    int added[ITEMS] = {0}; /* the step, or 0 if it is not in */
+    Agenda agenda = {0};
+    Random random = random_stream(4, STREAM_POLICY, 0);
+    for (int step = 1; step < STEPS; step++) {
+        int i = random_below(&random, 6), first = -1;
+        if ((added[i] = added[i] ? 0 : step))
+            assert_true(agenda_add(&agenda, &items[i], random_below(&random, 3)));
+        else
+            agenda_remove(&agenda, &items[i]);
+        for (int j = 0; j < 6; j++)
+            if (added[j] && (first < 0 || items[j].key < items[first].key ||
+                             (items[j].key == items[first].key && added[j] < added[first])))
+                first = j;
+        AgendaItem *taken = agenda_take(&agenda);
+        assert_ptr_equal(taken, first < 0 ? NULL : &items[first]);
+        assert_true(!taken || agenda_put_back(&agenda, taken));
+    }
+    agenda_free(&agenda);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_agenda_gives_the_least_key),
@@ -106,6 +128,7 @@ int main(void) {
         cmocka_unit_test(a_pair_map_finds_what_it_holds),
         cmocka_unit_test(a_sum_tree_sums_the_keys_up_to_a_limit),
         cmocka_unit_test(quantiles_are_within_one_percent),
+        cmocka_unit_test(an_agenda_keeps_that_order_through_removals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,8 +3,7 @@
 #include <math.h>
 
 static Node nodes[] = {{.name = "north"}, {.name = "south"}};
-static Device devices[] = {{"phone", .lanes = 1, .home = NO_NODE},
-                           {"car", .lanes = 3, .home = NO_NODE}};
+static Device devices[] = {{"phone", .lanes = 1, .home = 0}, {"car", .lanes = 3, .home = 1}};
 static const Model EDGE = {.slot = 0.1,
                            .node_count = 2,
                            .nodes = nodes,
@@ -18,7 +17,8 @@ static Trace *trace;
 
 static Status bind_text(const char *text, const char *workload, const Model *model, Error *error) {
     TRY(try_trace(text, workload, &file, error));
-    return trace_bind(file, model, &trace, error);
+    TRY(trace_bind(file, model, &trace, error));
+    return trace_bind_sources(file, model, error);
 }
 
 TEST(machines_are_named_or_numbered) {
@@ -80,12 +80,22 @@ TEST(a_task_log_is_read_as_it_was_written) {
     assert_string_equal(trace->class_name[1], "a,b");
 }
 
+TEST(only_a_task_log_may_have_a_deadline_of_zero) {
+    Error error;
+    assert_ok(bind_text("id,arrival,work,deadline,finish,outcome\n0,1,1,0,1,deadline\n", NULL,
+                        &POOL, &error));
+    assert_column(trace->deadline, 0);
+    assert_refused(bind_text("arrival,work,deadline\n1,1,0\n", NULL, &POOL, &error),
+                   "deadline is '0'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(machines_are_named_or_numbered),
         cmocka_unit_test(what_the_model_lacks_is_refused_by_its_line),
         cmocka_unit_test(the_servers_of_a_log_are_bound_only_if_all_are_nodes),
         cmocka_unit_test(a_task_log_is_read_as_it_was_written),
+        cmocka_unit_test(only_a_task_log_may_have_a_deadline_of_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,6 +110,15 @@ TEST(losing_a_task_never_pays) {
     assert_int_equal(rank("{cost: 1, drop_rate: 20}", NULL, whole, lossy), -1);
 }
 
+TEST(bursts_that_no_task_could_feel_are_refused) {
+    Error error;
+    const char *yaml = "nodes: {a: {speed: 100}}\nworkload: {tasks: 10000, load: 0.8, work: 1e9, "
+                       "arrivals: {process: bursty}}";
+    assert_refused(scenario_try(NULL, &error, yaml, NULL),
+                   "lengthen workload.arrivals.burst_length");
+    assert_ok(scenario_try(NULL, &error, yaml, "workload.arrivals.calm_length=1 d", NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_go_by_latency_then_hops_then_the_lowest_next_hop),
@@ -117,6 +126,7 @@ int main(void) {
         cmocka_unit_test(the_means_of_clipped_and_stepped_distributions_match_their_draws),
         cmocka_unit_test(load_counts_cpu_share_and_cores),
         cmocka_unit_test(losing_a_task_never_pays),
+        cmocka_unit_test(bursts_that_no_task_could_feel_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -111,6 +111,12 @@ TEST(a_wrong_answer_fails_the_run_and_holding_cannot_hang_it) {
     scenario_free(scenario);
 }
 
+TEST(central_sjf_serves_equal_tasks_oldest_first) {
+    Run run = run_trace("nodes: {a: {speed: 1}}", "arrival,work\n0,1\n0,1\n0,1\n0,1\n0,1\n",
+                        "central-sjf");
+    assert_finishes(run, 1, 2, 3, 4, 5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_rule_picks_what_it_is_named_for),
@@ -119,6 +125,7 @@ int main(void) {
         cmocka_unit_test(two_choices_reaches_its_known_limit),
         cmocka_unit_test(the_cloud_papers_baselines_are_reproduced),
         cmocka_unit_test(a_wrong_answer_fails_the_run_and_holding_cannot_hang_it),
+        cmocka_unit_test(central_sjf_serves_equal_tasks_oldest_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -149,6 +149,30 @@ TEST(slotted_results_approach_the_continuous_ones) {
     assert_between(gap, 0, 1e-3 * continuous);
 }
 
+TEST(a_source_that_names_a_node_is_a_device_at_home_there) {
+    const char *yamls[] = {
+        "nodes: {cloud: {speed: 1, link: {latency: 1}}, a: {speed: 1}, b: {speed: 1}}\ndevices: "
+        "{d: {count: 3}}",
+        "nodes: {b: {speed: 1, position: [9, 0]}, a: {speed: 1, position: [0, 0]}}\n"
+        "devices: {d: {position: [1, 0]}, e: {position: [8, 0]}}"};
+    for (int i = 0; i < COUNT_OF(yamls); i++) {
+        Run run = run_trace(yamls[i], "arrival,work,source\n0,1,a\n0,1,b\n", "nearest");
+        assert_int_equal(run.of[0].task.lane, 0);
+        assert_int_equal(run.of[1].task.lane, 1);
+    }
+}
+
+TEST(a_trace_with_lanes_and_no_sources_keeps_to_the_workloads_devices) {
+    const char *trace = scratch_file("lanes.csv", "arrival,work,lane\n0,1,1\n0,1,0\n");
+    Run run = run_rule(scenario_from_text(text_of(
+                           "nodes: {a: {speed: 1}}\ndevices: {d: {lanes: 2}, e: {lanes: 2}}\n"
+                           "workload: {devices: e, trace: '%s'}",
+                           trace)),
+                       "random", 1);
+    assert_int_equal(run.of[0].task.lane, 3);
+    assert_int_equal(run.of[1].task.lane, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_task_is_stored_and_forwarded_over_three_hops),
@@ -165,6 +189,8 @@ int main(void) {
         cmocka_unit_test(simple_rules_agree_with_the_prototype),
         cmocka_unit_test(earliest_finish_is_as_good_as_the_prototypes),
         cmocka_unit_test(slotted_results_approach_the_continuous_ones),
+        cmocka_unit_test(a_source_that_names_a_node_is_a_device_at_home_there),
+        cmocka_unit_test(a_trace_with_lanes_and_no_sources_keeps_to_the_workloads_devices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -150,6 +150,35 @@ TEST(reserve_keeps_the_order_of_decisions) {
     assert_finishes(run, 4, 6);
 }
 
+TEST(rounding_makes_no_task_miss_its_deadline) {
+    const char *networks[] = {"", "access: {latency: 0.1}"};
+    const char *traces[] = {"0,1,0.3,0\n0,1,0.3,0\n0,1,0.3,0\n", "0,1,0.3,1\n"};
+    for (int i = 0; i < COUNT_OF(traces); i++) {
+        Run run = run_trace(text_of("nodes: {a: {speed: 10}}\nnetwork: {%s}", networks[i]),
+                            text_of("arrival,work,deadline,result_data\n%s", traces[i]), "random");
+        assert_near(METRIC(run, DROPPED), 0, 0);
+        assert_near(METRIC(run, MAKESPAN), 0.3, 0);
+    }
+    Run run =
+        run_trace("nodes: {a: {speed: 10}}", "arrival,work,deadline\n0,3.00001,0.3\n", "random");
+    assert_int_equal(run.of[0].ending, ENDING_DEADLINE);
+}
+
+TEST(with_slots_a_drop_counts_until_the_end_of_its_last_whole_slot) {
+    Run run = run_trace("slot: 0.1\nnodes: {a: {speed: 1}}", "arrival,work,deadline\n0,1,0.25\n",
+                        "random");
+    assert_finishes(run, 0.2);
+    assert_near(METRIC(run, MEAN_RESPONSE), 0.2, 0);
+}
+
+TEST(sharers_may_ask_for_more_cores_than_an_int_holds) {
+    Run run = run_rule(scenario_from_text("nodes: {a: {speed: 1, cores: 1000000, discipline: ps}}\n"
+                                          "workload: {tasks: 3000, work: 1, cores: 1000000, "
+                                          "arrivals: {process: batches, rate: 1e6, every: 1}}"),
+                       "earliest-finish", 1);
+    assert_near(METRIC(run, MEAN_RESPONSE), 3000, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(times_are_tied_to_no_tick),
@@ -169,6 +198,9 @@ int main(void) {
         cmocka_unit_test(sharers_split_the_price_of_the_time_they_share),
         cmocka_unit_test(a_link_carries_bits_and_adds_its_latency),
         cmocka_unit_test(reserve_keeps_the_order_of_decisions),
+        cmocka_unit_test(rounding_makes_no_task_miss_its_deadline),
+        cmocka_unit_test(with_slots_a_drop_counts_until_the_end_of_its_last_whole_slot),
+        cmocka_unit_test(sharers_may_ask_for_more_cores_than_an_int_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

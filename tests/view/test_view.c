@@ -145,6 +145,17 @@ TEST(estimated_sizes_are_learned_by_class_and_hint_from_ended_tasks) {
     assert_near(seen[299].work, 80, 0.8);
 }
 
+TEST(the_forecast_is_exact_with_hundreds_of_cores_busy) {
+    Scenario *scenario = scenario_from_text("nodes: {a: {speed: 1, cores: 300}}\n"
+                                            "workload: {tasks: 330, work: {distribution: uniform, "
+                                            "min: 1, max: 2}, arrivals: {rate: 1e6}}");
+    Run run = run_policy(&scenario->model,
+                         &(Policy){"watching", .needs = NEED_ALL, .choose = choose_watching}, 1);
+    for (size_t i = 0; i < run.count; i++)
+        assert_near(seen[i].forecast.finish, run.of[i].response, 1e-9);
+    scenario_free(scenario);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forecasts_are_exact_where_no_task_overtakes),
@@ -156,6 +167,7 @@ int main(void) {
         cmocka_unit_test(use_and_load_follow_a_node),
         cmocka_unit_test(noisy_sizes_have_the_stated_error),
         cmocka_unit_test(estimated_sizes_are_learned_by_class_and_hint_from_ended_tasks),
+        cmocka_unit_test(the_forecast_is_exact_with_hundreds_of_cores_busy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,6 +34,18 @@ static const Field EVENT_FIELDS[] = {
     NUMBER(Event, outage.factor, "factor", .max = 1),
 };
 
+/* A run on a large clock, such as seconds since 1970, counts from its trace's origin. A spell that
+ * would then start after the last arrival, and that reaches the trace's own times, is on those. */
+static void move_to_run_clock(const Trace *trace, Outage *outage) {
+    if (!trace || trace->origin <= 0 || outage->start <= trace->arrival[trace->count - 1])
+        return;
+    double start = outage->start - (double)trace->origin, end = start + outage->duration;
+    if (end > 0 && (isfinite(end) || outage->start > (double)trace->origin / 2)) {
+        outage->start = fmax(start, 0);
+        outage->duration = end - outage->start;
+    }
+}
+
 static Status read_spell(Reader *reader, Setting *map, Outage *outage) {
     TRY(settle_rivals(reader, map, "duration", map, "end"));
     Event event = {.outage = {.from = NO_NODE, .to = NO_NODE}};
@@ -54,6 +66,7 @@ static Status read_spell(Reader *reader, Setting *map, Outage *outage) {
     if (outage->duration <= 0)
         return setting_error(reader->error, setting_find(map, "end"),
                              "%s.end must be after its start", map->path);
+    move_to_run_clock(reader->model->workload.trace, outage);
     return STATUS_OK;
 }
 

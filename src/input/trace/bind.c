@@ -75,11 +75,9 @@ static Status bind_nodes(Binding *binding) {
 static int device_at(const Binding *binding, Span name) {
     const Model *model = binding->model;
     int node = dictionary_find(&binding->nodes, name);
-    for (int i = 0; node >= 0 && i < model->device_count; i++) {
-        int home = model->devices[i].home;
-        if ((home == NO_NODE ? i % model->node_count : home) == node)
+    for (int i = 0; node >= 0 && i < model->device_count; i++)
+        if (model->devices[i].home == node)
             return i;
-    }
     return UNKNOWN;
 }
 
@@ -101,27 +99,28 @@ static Status bind_sources(Binding *binding) {
                                 "there is no lane %d: those of %s are numbered 0 to %d",
                                 mention->lane, model->devices[d].name, model->devices[d].lanes - 1);
     }
-    file->trace.source = named ? renumber(binding, ROLE_SOURCE) : NULL;
-    file->trace.lane = file->count[ROLE_LANE] > 0 ? file->store.column[ROLE_LANE] : NULL;
+    if (named)
+        renumber(binding, ROLE_SOURCE);
     return STATUS_OK;
 }
 
-static Status bind_names(Binding *binding) {
-    const TraceFile *file = binding->file;
-    const Model *model = binding->model;
-    size_t names = (size_t)file->nodes.names.count + (size_t)file->sources.names.count;
-    binding->index = calloc(names + 1, sizeof *binding->index);
-    bool failed = !binding->index;
+static Status bind_names(TraceFile *file, const Model *model, const Machines *machines,
+                         Status (*bind)(Binding *), Error *error) {
+    int names = machines->names.count;
+    Binding binding = {.file = file,
+                       .model = model,
+                       .index = calloc((size_t)names + 1, sizeof *binding.index),
+                       .error = error};
+    bool failed = !binding.index, of_devices = machines == &file->sources;
     for (int i = 0; names > 0 && i < model->node_count; i++)
-        failed |= dictionary_add(&binding->nodes, span_of(model->nodes[i].name)) < 0;
-    for (int i = 0; names > 0 && model->has_devices && i < model->device_count; i++)
-        failed |= dictionary_add(&binding->devices, span_of(model->devices[i].name)) < 0;
-    if (failed)
-        return error_memory(binding->error);
-    if (file->roles & HAS(NODE))
-        TRY(bind_nodes(binding));
-    /* Without devices, every task starts at the dispatcher. */
-    return model->has_devices ? bind_sources(binding) : STATUS_OK;
+        failed |= dictionary_add(&binding.nodes, span_of(model->nodes[i].name)) < 0;
+    for (int i = 0; names > 0 && of_devices && i < model->device_count; i++)
+        failed |= dictionary_add(&binding.devices, span_of(model->devices[i].name)) < 0;
+    Status status = failed ? error_memory(error) : bind(&binding);
+    dictionary_free(&binding.nodes);
+    dictionary_free(&binding.devices);
+    free(binding.index);
+    return status;
 }
 
 Status trace_bind(TraceFile *file, const Model *model, Trace **trace, Error *error) {
@@ -131,11 +130,17 @@ Status trace_bind(TraceFile *file, const Model *model, Trace **trace, Error *err
                         "the deadline of %g s is shorter than a slot of %g s; lengthen it, or "
                         "shorten the slot",
                         file->shortest_deadline, model->slot);
-    Binding binding = {.file = file, .model = model, .error = error};
-    Status status = bind_names(&binding);
-    dictionary_free(&binding.nodes);
-    dictionary_free(&binding.devices);
-    free(binding.index);
+    /* Without devices, every task starts at the dispatcher. */
+    if (model->has_devices && names_any(file, ROLE_SOURCE, &file->sources))
+        file->trace.source = file->store.column[ROLE_SOURCE];
+    if (model->has_devices && file->count[ROLE_LANE] > 0)
+        file->trace.lane = file->store.column[ROLE_LANE];
     *trace = &file->trace;
-    return status;
+    return file->roles & HAS(NODE) ? bind_names(file, model, &file->nodes, bind_nodes, error)
+                                   : STATUS_OK;
+}
+
+Status trace_bind_sources(TraceFile *file, const Model *model, Error *error) {
+    return model->has_devices ? bind_names(file, model, &file->sources, bind_sources, error)
+                              : STATUS_OK;
 }

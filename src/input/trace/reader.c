@@ -233,6 +233,11 @@ static void work_out(const Reader *reader, Record *record) {
         record_set(record, ROLE_RESPONSE, value[ROLE_FINISH] - value[ROLE_ARRIVAL]);
 }
 
+/* A random deadline can be 0. In any other file, 0 may have been meant as none. */
+static bool is_drawn_deadline(const TraceFile *file, Role role, double value) {
+    return file->is_task_log && role == ROLE_DEADLINE && value == 0;
+}
+
 Status reader_add(Reader *reader, Record *record) {
     TraceFile *file = reader->file;
     double *value = record->value;
@@ -240,8 +245,10 @@ Status reader_add(Reader *reader, Record *record) {
         value[ROLE_CORES] = greater(1, ceil(value[ROLE_CORES]));
     for (RoleSet left = record->has & ~NOT_AMOUNTS; left;) {
         Role role = take_role(&left);
-        if (UNLIKELY(!(value[role] >= ROLES[role].least && value[role] <= ROLES[role].most) ||
-                     (role >= ROLE_CORES && role <= ROLE_LANE && value[role] != (int)value[role])))
+        if (UNLIKELY(
+                !(value[role] >= ROLES[role].least && value[role] <= ROLES[role].most) ||
+                (role >= ROLE_CORES && role <= ROLE_LANE && value[role] != (int)value[role])) &&
+            !is_drawn_deadline(file, role, value[role]))
             return reject_number(reader, role, value[role]);
     }
     if (record->has & HAS(ARRIVAL) && !file->is_task_log &&
