@@ -11,3 +11,6 @@ Status nearest_build(Model *model, Arena *arena, Error *error);
 
 /* Needs the model's capacity and mean speed. */
 Status workload_build(Model *model, Arena *arena, Error *error);
+
+/* Refuses a run that would be spent on far more bursts, failures or waypoints than tasks. */
+Status pace_check(const Model *model, Error *error);

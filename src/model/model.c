@@ -187,5 +187,5 @@ Status model_build(Model *model, Arena *arena, Error *error) {
     TRY(workload_build(model, arena, error));
     TRY(resolve_class_speeds(model, arena, error));
     number_stations(model);
-    return STATUS_OK;
+    return pace_check(model, error);
 }

@@ -3,8 +3,6 @@
 
 #include "model/build.h"
 
-enum { MOST_BURSTS_PER_TASK = 10000 };
-
 /* Of one task. */
 typedef struct {
     double work, demand, data;
@@ -120,15 +118,6 @@ static Status settle_rate(const Model *model, TaskClass *class, Error *error) {
                                arrivals->probability);
         arrivals->rate = arrivals->probability / arrivals->every;
     }
-    /* Every change between calm and burst is simulated, whether or not a task falls in it. */
-    double cycle = arrivals->burst_length + arrivals->calm_length;
-    if (arrivals->process == ARRIVALS_BURSTY &&
-        lesser(1 / arrivals->rate, class->duration) > MOST_BURSTS_PER_TASK * cycle)
-        return error_input(error,
-                           "a task comes every %g s and a burst every %g s, so the bursts would "
-                           "have no effect; lengthen workload.arrivals.burst_length and "
-                           "calm_length, or use the process 'poisson'",
-                           1 / arrivals->rate, cycle);
     if (class->tasks == INT64_MAX && isinf(class->duration))
         return error_input(error, "the workload never ends; give workload.tasks or "
                                   "workload.duration");

@@ -1,4 +1,6 @@
 /* What can be read from a run. */
+#include <float.h>
+
 #include "sim/state.h"
 
 double sim_now(const Sim *sim) {
@@ -41,6 +43,18 @@ static double mean_utilization(const Sim *sim, int first, int count) {
     return count ? sum / count : NAN;
 }
 
+/* Late in a long enough run, adding a task's time to the clock would change nothing. */
+static Status check_clock(const Sim *sim, const Metrics *metrics, Error *error) {
+    const Model *model = sim->model;
+    double typical = fmax(metrics->value[METRIC_MEAN_RESPONSE], model->mean_run_time);
+    if (sim->last_end * DBL_EPSILON <= 0.01 * typical)
+        return STATUS_OK;
+    return error_input(error,
+                       "the run lasts %.3g s, too long for its clock to time tasks of %.3g s; "
+                       "check the units of work, speed and arrivals",
+                       sim->last_end, typical);
+}
+
 Status sim_finish(const Sim *sim, Metrics *metrics, Error *error) {
     const Model *model = sim->model;
     if (sim->error.status) {
@@ -62,5 +76,5 @@ Status sim_finish(const Sim *sim, Metrics *metrics, Error *error) {
     if (sim->tally.tasks)
         value[METRIC_ENERGY] += model->idle_power * makespan(sim);
     metrics->unstable = !model->workload.trace && growth_is_unbounded(&sim->growth);
-    return STATUS_OK;
+    return check_clock(sim, metrics, error);
 }

@@ -67,18 +67,23 @@ static void locate(View *view, const Task *task) {
     view->width_allowed_anywhere = !reaches_all ? 0 : computes ? 1 : model->fewest_cores;
 }
 
+static inline bool fits_everywhere(const View *view, const Task *task) {
+    return task->cores <= view->width_allowed_anywhere && task->memory <= view->model->least_memory;
+}
+
 ALWAYS_INLINE void show(View *view, const Task *task) {
     if (task->lane != view->located_lane)
         locate(view, task);
     view->has_forecasts = view->has_allowed = false;
     view->showing++;
     view->decision.task = task;
-    view->decision.all_allowed = task->cores <= view->width_allowed_anywhere &&
-                                 task->memory <= view->model->least_memory && !view->closed_nodes &&
-                                 !view->links_down;
+    view->decision.all_allowed =
+        fits_everywhere(view, task) && !view->closed_nodes && !view->links_down;
 }
 
 NEVER_INLINE bool any_allowed(const View *view) {
+    if (view_has_open_node(view) && !view->links_down && fits_everywhere(view, view->decision.task))
+        return true;
     int first = view_has_open_node(view) ? 0 : view->model->node_count;
     for (int i = view->decision.count - 1; i >= first; i--)
         if (decision_allows(&view->decision, i))

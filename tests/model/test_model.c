@@ -110,13 +110,19 @@ TEST(losing_a_task_never_pays) {
     assert_int_equal(rank("{cost: 1, drop_rate: 20}", NULL, whole, lossy), -1);
 }
 
-TEST(bursts_that_no_task_could_feel_are_refused) {
+TEST(a_run_of_far_more_steps_than_tasks_is_refused) {
+    const char *yaml = "nodes: {a: {speed: 100}}\ndevices: {d: {count: 9}}\narea: [9, "
+                       "9]\nworkload: {tasks: 10000, load: 0.8, work: 1e9}";
+    const char *cases[][2] = {
+        {"workload.arrivals={process: bursty}", "1.02e+11 bursts"},
+        {"outages={events: [{nodes: a, time_between_failures: 9, time_to_repair: 1}]}",
+         "1.25e+10 failures"},
+        {"mobility={speed: 1}", "waypoints"}};
     Error error;
-    const char *yaml = "nodes: {a: {speed: 100}}\nworkload: {tasks: 10000, load: 0.8, work: 1e9, "
-                       "arrivals: {process: bursty}}";
-    assert_refused(scenario_try(NULL, &error, yaml, NULL),
-                   "lengthen workload.arrivals.burst_length");
-    assert_ok(scenario_try(NULL, &error, yaml, "workload.arrivals.calm_length=1 d", NULL));
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        assert_refused(scenario_try(NULL, &error, yaml, cases[i][0], NULL), cases[i][1]);
+        assert_ok(scenario_try(NULL, &error, yaml, cases[i][0], "workload.work=100", NULL));
+    }
 }
 
 int main(void) {
@@ -126,7 +132,7 @@ int main(void) {
         cmocka_unit_test(the_means_of_clipped_and_stepped_distributions_match_their_draws),
         cmocka_unit_test(load_counts_cpu_share_and_cores),
         cmocka_unit_test(losing_a_task_never_pays),
-        cmocka_unit_test(bursts_that_no_task_could_feel_are_refused),
+        cmocka_unit_test(a_run_of_far_more_steps_than_tasks_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

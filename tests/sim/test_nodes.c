@@ -179,6 +179,17 @@ TEST(sharers_may_ask_for_more_cores_than_an_int_holds) {
     assert_near(METRIC(run, MEAN_RESPONSE), 3000, 1e-6);
 }
 
+TEST(a_run_too_long_for_its_clock_to_time_the_tasks_is_refused) {
+    Scenario *scenario =
+        scenario_with_trace("nodes: {a: {speed: 1}}", "arrival,work\n0,1e-9\n1e9,1e-9\n");
+    Metrics metrics;
+    Error error;
+    assert_refused(policy_simulate(rule_find("random"), &scenario->model, &(RunOptions){0},
+                                   &metrics, NULL, &error),
+                   "too long for its clock");
+    scenario_free(scenario);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(times_are_tied_to_no_tick),
@@ -201,6 +212,7 @@ int main(void) {
         cmocka_unit_test(rounding_makes_no_task_miss_its_deadline),
         cmocka_unit_test(with_slots_a_drop_counts_until_the_end_of_its_last_whole_slot),
         cmocka_unit_test(sharers_may_ask_for_more_cores_than_an_int_holds),
+        cmocka_unit_test(a_run_too_long_for_its_clock_to_time_the_tasks_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
