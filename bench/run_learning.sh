@@ -6,7 +6,8 @@ build=$1
 here=$(dirname "$0")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cmake --build "$build" --target bench_learning bench_learning_cblas >/dev/null
+cmake --build "$build" --target bench_learning bench_learning_cblas >"$work/log" ||
+    { cat "$work/log" >&2; exit 1; }
 
 for agent in dqn gat-dqn; do
     ours=$("$build/bench_learning" $agent "$work/update")

@@ -55,6 +55,8 @@ Status q_settings_read(const Setting *map, QSettings *settings, Error *error) {
     /* One learner then takes in what all the devices see. */
     if (settings->design.shared_weights && !setting_find(map, "updates"))
         settings->updates *= SHARED_FACTOR;
+    if (settings->design.shared_weights && !setting_find(map, "target_every"))
+        settings->target_every *= SHARED_FACTOR;
     if (settings->design.shared_weights && !setting_find(map, "replay"))
         settings->replay *= SHARED_FACTOR;
     if (map && !settings->episodes && !settings->decisions)
