@@ -31,9 +31,7 @@ def train(folder, seed, settings):
     command += ["--set", f"agents.dqn={{{settings}}}", "-o", policy, "--curve", curve]
     subprocess.run(command, check=True, capture_output=True)
     with curve.open() as rows:
-        learning = 100 * statistics.mean(
-            float(row["reward"]) for row in csv.DictReader(rows)
-        )
+        learning = 100 * statistics.mean(float(row["reward"]) for row in csv.DictReader(rows))
     command = [
         sys.argv[1],
         "compare",
@@ -53,17 +51,13 @@ def interval(values, sign=""):
 
 
 def main():
-    print(
-        "| explore_for | Exploration | While learning | against ε | Greedy | against ε | Worst |"
-    )
+    print("| explore_for | Exploration | While learning | against ε | Greedy | against ε | Worst |")
     with tempfile.TemporaryDirectory() as folder:
         for share in 0.7, 0.1:
             baseline = None
             for name in "epsilon-greedy", "ucb-boltzmann", "ucb", "boltzmann":
                 settings = f"exploration: {name}, explore_for: {share}"
-                scores = list(
-                    zip(*(train(Path(folder), s, settings) for s in SEEDS), strict=True)
-                )
+                scores = list(zip(*(train(Path(folder), s, settings) for s in SEEDS), strict=True))
                 baseline = baseline or scores
                 cells = [str(share), f"`{name}`"]
                 for ours, theirs in zip(scores, baseline, strict=True):
@@ -72,9 +66,7 @@ def main():
                         interval(ours),
                         "" if ours is theirs else interval(changes, "+"),
                     ]
-                print(
-                    "| " + " | ".join(cells) + f" | {min(scores[1]):.1f} |", flush=True
-                )
+                print("| " + " | ".join(cells) + f" | {min(scores[1]):.1f} |", flush=True)
 
 
 if __name__ == "__main__":

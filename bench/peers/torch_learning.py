@@ -24,10 +24,7 @@ def read(path):
     raw = bytearray(Path(path).read_bytes())
     start = 8 + int.from_bytes(raw[:8], "little")
     header = json.loads(raw[8:start])
-    facts = {
-        k: json.loads(v) if v[0] == "{" else v
-        for k, v in header.pop("__metadata__").items()
-    }
+    facts = {k: json.loads(v) if v[0] == "{" else v for k, v in header.pop("__metadata__").items()}
     values = torch.frombuffer(raw, dtype=torch.float32, offset=start)
     return facts, {
         name: values[entry["data_offsets"][0] // 4 : entry["data_offsets"][1] // 4]
@@ -51,9 +48,7 @@ class Attention(nn.Module):
         halves = self.score(z)
         sources = z.shape[1]
         scores = halves[:, :targets, :1] + halves[:, None, :, 1]
-        scores = functional.leaky_relu(
-            scores + links[:, :targets, :sources] @ self.link, 0.2
-        )
+        scores = functional.leaky_relu(scores + links[:, :targets, :sources] @ self.link, 0.2)
         return torch.softmax(scores + barred[:targets, :sources], dim=2) @ z
 
 
@@ -66,9 +61,7 @@ class Graph:
         count = nodes + len(homes)
         use = HISTORY * (-(-nodes // 8) * 8)  # where each part of a frame starts
         access, backbone = use + count, use + count + len(homes)
-        column = torch.full(
-            (count, count), backbone + len(ends)
-        )  # a value that is always 0
+        column = torch.full((count, count), backbone + len(ends))  # a value that is always 0
         joined = torch.eye(count, dtype=torch.bool)
         for device, home in enumerate(homes):
             column[nodes + device, home] = access + device
@@ -79,9 +72,7 @@ class Graph:
         order, self.targets = [nodes], []
         for _ in range(layers):
             self.targets.insert(0, len(order))
-            order += [
-                v for v in range(count) if v not in order and joined[order, v].any()
-            ]
+            order += [v for v in range(count) if v not in order and joined[order, v].any()]
         if whole:
             order += [v for v in range(count) if v not in order]
             self.targets = [count] * layers
@@ -107,9 +98,7 @@ class Network(nn.Module):
             inputs += design["memory"] + design["graph_width"]
         widths = [inputs] + [design["hidden"]] * design["layers"]
         self.trunk = nn.ModuleList(map(nn.Linear, widths, widths[1:]))
-        self.heads = nn.Linear(
-            design["hidden"], self.lanes * (self.actions + self.edge)
-        )
+        self.heads = nn.Linear(design["hidden"], self.lanes * (self.actions + self.edge))
 
     def stored(self, data, prefix):
         """Each parameter, with its values in the file."""
@@ -140,22 +129,16 @@ class Network(nn.Module):
             yield layer.link, matrix(f"graph.{i}.score.link").flatten()
 
     def features(self, graph, frame):
-        x = torch.cat(
-            [frame[:, graph.use, None], graph.kind.expand(len(frame), -1, -1)], 2
-        )
+        x = torch.cat([frame[:, graph.use, None], graph.kind.expand(len(frame), -1, -1)], 2)
         links = frame[:, graph.links]
         for i, layer in enumerate(self.graph):
-            x = layer(
-                functional.elu(x) if i else x, links, graph.barred, graph.targets[i]
-            )
+            x = layer(functional.elu(x) if i else x, links, graph.barred, graph.targets[i])
         return x[:, 0]
 
     def forward(self, graph, x, frame=None, lane=None):
         if self.edge:
             stride = -(-self.nodes // 8) * 8
-            load = frame[:, : HISTORY * stride].unflatten(1, (HISTORY, stride))[
-                ..., : self.nodes
-            ]
+            load = frame[:, : HISTORY * stride].unflatten(1, (HISTORY, stride))[..., : self.nodes]
             with torch.no_grad():
                 vertex = self.features(graph, frame)
             x = torch.cat([self.memory(load)[1][0], vertex, x], 1)
@@ -189,9 +172,7 @@ class Learner:
         self.graph = None
         parts, kinds = ["features"], ["tasks.action", "tasks.reward"]
         if self.online.edge:
-            self.graph = Graph(
-                data, self.online.nodes, len(self.online.graph), whole_graph
-            )
+            self.graph = Graph(data, self.online.nodes, len(self.online.graph), whole_graph)
             parts += ["frame", "lane"]
             kinds += ["steps.reward", "steps.before.frame", "steps.after.frame"]
         self.before = [f"tasks.before.{part}" for part in parts]
@@ -228,9 +209,7 @@ class Learner:
     def sample_and_update(self):
         size = self.settings["batch_size"]
         rows = torch.randint(size, (size,))
-        self.update(
-            {name: column.index_select(0, rows) for name, column in self.replay.items()}
-        )
+        self.update({name: column.index_select(0, rows) for name, column in self.replay.items()})
 
 
 def disagreement(facts, data):
@@ -275,12 +254,8 @@ def main():
     update = microseconds(learner.sample_and_update, 40)
     state = [learner.replay[name][:1] for name in learner.before]
     with torch.inference_mode():
-        forward = microseconds(
-            lambda: learner.online(learner.graph, *state).argmax().item(), 200
-        )
-    print(
-        json.dumps({"update_us": update, "decision_us": forward, "disagreement": worst})
-    )
+        forward = microseconds(lambda: learner.online(learner.graph, *state).argmax().item(), 200)
+    print(json.dumps({"update_us": update, "decision_us": forward, "disagreement": worst}))
 
 
 if __name__ == "__main__":
