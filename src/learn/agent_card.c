@@ -1,6 +1,6 @@
 /* Multi-band CARD (Xie, Grosof and Scully), with the nodes in a fixed order or by wait. */
-#include "learn/band_starts.h"
 #include "learn/evolution.h"
+#include "learn/knots.h"
 
 static bool start(const Evolution *evolution, int index, float *parameters) {
     (void)evolution;
@@ -24,12 +24,19 @@ static void scale(const Evolution *evolution, float *scales) {
         card->threshold[i] = 2;
 }
 
+static void stretch(const void *stretching, float *step) {
+    (void)stretching;
+    smooth_step(((CardParameters *)step)->sita.width);
+    smooth_step(((CardParameters *)step)->threshold);
+}
+
 static const Species SPECIES = {&CARD,
                                 PARAMETERS_IN(CardParameters),
                                 .has_bands = true,
                                 .defaults = RULE_DEFAULTS,
                                 .start = start,
-                                .scale = scale};
+                                .scale = scale,
+                                .stretch = stretch};
 
 EVOLVED_AGENT(card, SPECIES, "card", POLICY_RULE,
               "bands of sizes that spill over at a threshold; tuned");

@@ -1,6 +1,6 @@
 /* DICE (Hyytiä and Righter). */
 #include "learn/evolution.h"
-#include "policy/tuned_rules.h"
+#include "learn/knots.h"
 
 /* The first is earliest-finish. In the rest, the thresholds rise with the rank. */
 static bool start(const Evolution *evolution, int index, float *parameters) {
@@ -31,8 +31,17 @@ static void scale(const Evolution *evolution, float *scales) {
         dice->threshold[i] = 1.5f;
 }
 
-static const Species SPECIES = {&DICE, PARAMETERS_IN(DiceParameters), .defaults = RULE_DEFAULTS,
-                                .start = start, .scale = scale};
+static void stretch(const void *stretching, float *step) {
+    (void)stretching;
+    smooth_step(((DiceParameters *)step)->threshold);
+}
+
+static const Species SPECIES = {&DICE,
+                                PARAMETERS_IN(DiceParameters),
+                                .defaults = RULE_DEFAULTS,
+                                .start = start,
+                                .scale = scale,
+                                .stretch = stretch};
 
 EVOLVED_AGENT(dice, SPECIES, "dice", POLICY_RULE,
               "the shortest queue that stays under its threshold; tuned");

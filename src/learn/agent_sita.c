@@ -1,6 +1,6 @@
 /* Size-interval task assignment (Harchol-Balter, Crovella and Murta). */
-#include "learn/band_starts.h"
 #include "learn/evolution.h"
+#include "learn/knots.h"
 
 static bool start(const Evolution *evolution, int index, float *parameters) {
     (void)evolution;
@@ -16,11 +16,17 @@ static void scale(const Evolution *evolution, float *scales) {
                 evolution->course.subjects->model->workload.trace ? 1 : 0.3f);
 }
 
+static void stretch(const void *stretching, float *step) {
+    (void)stretching;
+    smooth_step(((SitaParameters *)step)->width);
+}
+
 static const Species SPECIES = {&SITA,
                                 PARAMETERS_IN(SitaParameters),
                                 .has_bands = true,
                                 .defaults = RULE_DEFAULTS,
                                 .start = start,
-                                .scale = scale};
+                                .scale = scale,
+                                .stretch = stretch};
 
 EVOLVED_AGENT(sita, SPECIES, "sita", POLICY_RULE, "each node takes one band of sizes; tuned");

@@ -5,6 +5,7 @@
 enum {
     USUAL_TASKS = 4000,
     MOST_TASKS = 20000,
+    SETTLING_TASKS = 300,
     TASKS_PER_NODE = 60,
     TASKS_PER_LANE = 40,
     LONGER = 10, /* a validation run, over a training episode */
@@ -26,6 +27,10 @@ static Status plan_subject(Subject *subject, const Scenario *scenario, double ho
             subject->objective.weight[i] > 0 && METRICS[i].scope == OVER_TASKS_QUANTILE;
     double tasks = greater(TASKS_PER_NODE * model->capacity / model->mean_speed,
                            (double)TASKS_PER_LANE * model->lane_count);
+    /* An episode starts empty, and the queues of a busy system take this long to settle. */
+    double room = 1 - model->workload.offered_load;
+    if (room > 0)
+        tasks = greater(tasks, SETTLING_TASKS / (room * room));
     tasks = clamp(tasks, USUAL_TASKS, MOST_TASKS);
     double available = subject->scored_tasks = greater((double)model->workload.expected_tasks, 1);
     if (trace) {
@@ -37,7 +42,9 @@ static Status plan_subject(Subject *subject, const Scenario *scenario, double ho
     }
     subject->tasks = (int64_t)lesser(episode_tasks ? (double)episode_tasks : tasks, available);
     double nodes = model->node_count;
-    subject->effort = clamp(nodes / 12, 1, 4) * (model->has_transfers ? 1.5 : 1) +
+    subject->effort = clamp(nodes / 12, 1, 4) * (model->network.next_hop ? 2.5
+                                                 : model->has_transfers  ? 2
+                                                                         : 1) +
                       (model->lane_count + nodes) / (double)subject->tasks;
     return STATUS_OK;
 }
@@ -157,7 +164,7 @@ Status course_plan(Course *course, const Training *training, double effort, int6
                            ARENA_NEW(arena, Metrics, most)};
     if (arena->failed)
         return error_memory(error);
-    const double per_screening = 1.0 / 400, per_validation = 1.0 / 150;
+    const double per_screening = 1.0 / 400, per_validation = 1.0 / 70;
     for (int i = 0; i < count; i++) {
         Subject *subject = &course->subjects[i];
         TRY(plan_subject(subject, training->scenarios[i], training->holdout, episode_tasks, error));
@@ -179,7 +186,7 @@ double loss_contrast(double a, double b) {
 
 static void grade_subject(const Subject *subject, const Exam *exam, double share, Grade *grade) {
     const Objective *objective = &subject->objective;
-    double change = 0, mean = 0;
+    double change = 0, mean = 0, greedy_mean = 0;
     int scored = 0;
     bool unstable = false, greedy_unstable = false;
     for (int i = 0; i < exam->count; i++) {
@@ -195,18 +202,21 @@ static void grade_subject(const Subject *subject, const Exam *exam, double share
         scored++;
         double loss = objective_loss(objective, own), base = objective_loss(objective, greedy);
         change += isnormal(base) ? (loss - base) / fabs(base) : loss_contrast(loss, base);
-        mean += own->value[METRIC_MEAN_RESPONSE] - greedy->value[METRIC_MEAN_RESPONSE];
+        mean += own->value[METRIC_MEAN_RESPONSE];
+        greedy_mean += greedy->value[METRIC_MEAN_RESPONSE];
         grade->drops += objective->counts_drops ? 0 : own->value[METRIC_DROPPED];
     }
     grade->change += share * lesser(change / scored, 1e9);
-    if ((unstable && !greedy_unstable) || (subject->guards_mean && mean > 0))
+    if (subject->guards_mean)
+        grade->guarded_mean = greater(mean / greedy_mean - 1, grade->guarded_mean);
+    if ((unstable && !greedy_unstable) || (subject->guards_mean && mean > greedy_mean))
         grade->faults += share;
 }
 
 Status exam_grade(const Course *course, Exam *exam, const Policy *policy, const Control *control,
                   Grade *grade, Error *error) {
     TRY(sit(exam, policy, control, exam->latest, error));
-    *grade = (Grade){0};
+    *grade = (Grade){.guarded_mean = -1};
     for (int i = 0; i < course->count; i++)
         grade_subject(&course->subjects[i], exam, 1.0 / course->count, grade);
     return STATUS_OK;

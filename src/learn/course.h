@@ -39,9 +39,10 @@ typedef struct {
 
 /* How a policy did in an exam. */
 typedef struct {
-    double change; /* of the loss, against earliest-finish: -0.2 is a fifth better */
-    double drops;  /* where the objective does not count them */
-    double faults; /* the share of subjects on which it was unstable, or broke the guard */
+    double change;       /* of the loss, against earliest-finish: -0.2 is a fifth better */
+    double drops;        /* where the objective does not count them */
+    double guarded_mean; /* the change in mean response where that is guarded; else -1 */
+    double faults;       /* the share of subjects on which it was unstable, or broke the guard */
 } Grade;
 
 /* `effort` is that of the whole training. `episode_tasks` may be 0, to suit each scenario. */

@@ -8,8 +8,8 @@
 #include "learn/survey.h"
 
 enum {
-    ROUNDS = 16,  /* validations in a full training */
-    PATIENCE = 6, /* rounds without a clear gain, after which it stops */
+    ROUNDS = 10,  /* validations in a full training */
+    PATIENCE = 5, /* rounds without a clear gain, after which it stops */
     FEWEST_PAIRS = 4,
     MOST_PAIRS = 512,
 };
@@ -44,6 +44,16 @@ static double share_of_time(const Evolution *evolution) {
     return limit > 0 ? (wall_seconds() - evolution->began) / limit : 0;
 }
 
+/* Aims a guarded mean just under greedy's. */
+static void steer_mean(Progress *progress, Grade now) {
+    const double aim = -0.04, gain = 5, most_change = 0.5, least_on_fault = 0.1;
+    double change =
+        now.faults > 0 && !(now.guarded_mean > 0) ? most_change : gain * (now.guarded_mean - aim);
+    progress->mean_weight *= exp(lesser(greater(change, -most_change), most_change));
+    if (now.faults > 0)
+        progress->mean_weight = greater(progress->mean_weight, least_on_fault);
+}
+
 /* Keeps the parameters if they validate best so far. */
 static Status validate(Evolution *evolution, const float *parameters, bool is_first, Error *error) {
     Progress *progress = &evolution->progress;
@@ -58,8 +68,7 @@ static Status validate(Evolution *evolution, const float *parameters, bool is_fi
         progress->at_last_gain = now;
         progress->last_gain = progress->rounds;
     }
-    progress->mean_weight =
-        now.faults > 0 ? 1.5 * progress->mean_weight + 0.1 : 0.8 * progress->mean_weight;
+    steer_mean(progress, now);
     return curve_add(&evolution->curve,
                      (double[]){progress->tasks, now.change, progress->best.change}, error);
 }
@@ -85,6 +94,17 @@ static Status screen_starts(Evolution *evolution, float *best, Error *error) {
     return STATUS_OK;
 }
 
+static Status read_shipped(Evolution *evolution, Error *error) {
+    const Species *species = evolution->species;
+    if (!(evolution->shipped = ARENA_NEW(&evolution->arena, float, species->size)))
+        return error_memory(error);
+    PolicyFile *file = NULL;
+    TRY(policy_file_read(species->shipped, &file, error));
+    Status status = evolution_get_parameters(species, file, evolution->shipped, error);
+    policy_file_free(file);
+    return status;
+}
+
 static Status start_afresh(Evolution *evolution, Error *error) {
     const Species *species = evolution->species;
     const Training *training = evolution->training;
@@ -92,11 +112,14 @@ static Status start_afresh(Evolution *evolution, Error *error) {
     float *start = evolution->vectors[VECTOR_START];
     evolution->setup.hold = evolution->settings.hold;
     evolution->setup.prices =
-        prices_of(&first->objective, first->scored_tasks, evolution->course.validation.greedy);
+        prices_of(&first->objective, first->scored_tasks, time_unit(first->model),
+                  evolution->course.validation.greedy);
     if (species->has_bands)
         TRY(survey_sizes(&evolution->course, training->control, &evolution->setup.sizes, error));
     PolicyFile *from = NULL;
     TRY(starting_policy_read(training, species->policy->name, &from, error));
+    if (!from && evolution->settings.from_general)
+        TRY(read_shipped(evolution, error));
     Status status = from ? evolution_get_parameters(species, from, start, error)
                          : screen_starts(evolution, start, error);
     policy_file_free(from);
@@ -108,6 +131,10 @@ static Status start_afresh(Evolution *evolution, Error *error) {
     copy(evolution, evolution->vectors[VECTOR_AVERAGE], start);
     evolution->progress.mean_weight = first->guards_mean ? 0.3 : 0;
     return STATUS_OK;
+}
+
+static const Subject *subject_of(const Evolution *evolution, int pair) {
+    return &evolution->course.subjects[pair % evolution->course.count];
 }
 
 static Trial trial_of(const Evolution *evolution, int pair) {
@@ -128,8 +155,7 @@ static Status try_one(void *context, int index, int worker, Error *error) {
 
 /* How much worse the first of a pair did than the second. */
 static double pair_contrast(const Evolution *evolution, int pair) {
-    const Objective *objective =
-        &evolution->course.subjects[pair % evolution->course.count].objective;
+    const Objective *objective = &subject_of(evolution, pair)->objective;
     const Metrics *a = &evolution->results[2 * pair], *b = a + 1;
     if (!objective->counts_drops && a->value[METRIC_DROPPED] != b->value[METRIC_DROPPED])
         return loss_contrast(a->value[METRIC_DROPPED], b->value[METRIC_DROPPED]);
@@ -138,13 +164,16 @@ static double pair_contrast(const Evolution *evolution, int pair) {
            (isnan(mean) ? 0 : evolution->progress.mean_weight * mean);
 }
 
-/* Each subject's contrasts are brought to one scale, so that none drowns the others. */
-static void estimate_gradient(Evolution *evolution) {
+/* Each subject's contrasts are brought to one scale, so that none drowns the others. Returns the
+ * mean of those scales. */
+static double estimate_gradient(Evolution *evolution) {
+    double mean_spread = 0;
     int size = evolution->species->size, subjects = evolution->course.count;
     for (int subject = 0; subject < subjects; subject++) {
         double spread = 0;
         for (int pair = subject; pair < evolution->pairs; pair += subjects)
             spread += fabs(pair_contrast(evolution, pair)) * subjects / evolution->pairs;
+        mean_spread += spread / subjects;
         for (int pair = subject; spread > 0 && pair < evolution->pairs; pair += subjects) {
             float weight = (float)(pair_contrast(evolution, pair) / spread);
             const float *noise = evolution->noise + (size_t)pair * size;
@@ -152,47 +181,66 @@ static void estimate_gradient(Evolution *evolution) {
                 evolution->gradient[i] += weight * noise[i];
         }
     }
+    return mean_spread;
+}
+
+static void shape_step(const Evolution *evolution, float *step) {
+    for (int i = 0; i < evolution->species->size; i++)
+        step[i] *= evolution->scales[i];
+    if (evolution->species->stretch)
+        evolution->species->stretch(evolution->stretching, step);
 }
 
 /* Changes nothing that a checkpoint holds unless it succeeds. */
 static Status run_generation(Evolution *evolution, double done, Error *error) {
     const EvolutionSettings *settings = &evolution->settings;
+    const Species *species = evolution->species;
     Progress *progress = &evolution->progress;
-    int size = evolution->species->size;
+    int size = species->size;
     float *current = evolution->vectors[VECTOR_CURRENT],
           *average = evolution->vectors[VECTOR_AVERAGE];
-    const float *scales = evolution->scales, *start = evolution->vectors[VECTOR_START];
+    const float *start = evolution->vectors[VECTOR_START];
     Random random =
         random_stream(evolution->course.seed, STREAM_LEARNER, (uint64_t)progress->generations);
     float reach = (float)(settings->noise * (1 - 0.5 * done));
     for (int pair = 0; pair < evolution->pairs; pair++) {
         float *noise = evolution->noise + (size_t)pair * size;
         float *up = evolution->tried + (size_t)pair * 2 * size, *down = up + size;
+        const Model *model = subject_of(evolution, pair)->model;
         for (int i = 0; i < size; i++) {
-            noise[i] = scales[i] > 0 ? (float)random_normal(&random) : 0;
-            up[i] = current[i] + reach * scales[i] * noise[i];
-            down[i] = current[i] - reach * scales[i] * noise[i];
+            bool moves =
+                evolution->scales[i] > 0 && (!species->bears_on || species->bears_on(i, model));
+            up[i] = noise[i] = moves ? (float)random_normal(&random) : 0;
+        }
+        shape_step(evolution, up);
+        for (int i = 0; i < size; i++) {
+            down[i] = current[i] - reach * up[i];
+            up[i] = current[i] + reach * up[i];
         }
     }
     TRY(parallel_for(evolution->training->control, 2 * evolution->pairs, try_one, evolution,
                      error));
 
-    estimate_gradient(evolution);
+    progress->spread +=
+        (estimate_gradient(evolution) - progress->spread) / lesser(progress->generations + 1, 10);
+
     Optimizer adam = {OPTIMIZER_ADAM, (size_t)size, evolution->vectors[VECTOR_MEAN],
                       evolution->vectors[VECTOR_SQUARE], (int64_t)progress->generations};
-    double rate = settings->learning_rate * (1 - 0.85 * done);
+    /* The harm of wandering goes as the step times the noise, so quiet runs allow longer steps. */
+    const double usual_spread = 0.04, most_boost = 4;
+    double boost = lesser(greater(usual_spread / progress->spread, 1), most_boost);
+    double rate = boost * settings->learning_rate * (1 - 0.85 * done);
     float *step = memset(evolution->noise, 0, (size_t)size * sizeof *step);
     optimizer_step(&adam, rate, step, evolution->gradient);
+    shape_step(evolution, step);
     /* The steps are noisy, so what is validated is an average of the last ones. */
     float newest = (float)(1 / (1 + 0.12 * progress->generations));
     for (int i = 0; i < size; i++) {
-        current[i] += scales[i] * step[i] +
-                      (float)(rate * evolution->species->decay) * (start[i] - current[i]);
+        current[i] += step[i] + (float)(rate * species->decay) * (start[i] - current[i]);
         average[i] += newest * (current[i] - average[i]);
     }
     for (int pair = 0; pair < evolution->pairs; pair++)
-        progress->tasks +=
-            2 * (double)evolution->course.subjects[pair % evolution->course.count].tasks;
+        progress->tasks += 2 * (double)subject_of(evolution, pair)->tasks;
     progress->generations++;
     return STATUS_OK;
 }
@@ -205,6 +253,10 @@ static Status evolve(Evolution *evolution, Error *error) {
     double saved_at = wall_seconds();
     while (evolution->generations && progress->rounds < ROUNDS &&
            progress->rounds - progress->last_gain < PATIENCE) {
+        if (training->checkpoint && wall_seconds() > saved_at + between_checkpoints) {
+            TRY(evolution_save(evolution, error));
+            saved_at = wall_seconds();
+        }
         double done =
             greater(progress->generations / evolution->generations, share_of_time(evolution));
         control_progress(training->control, "training", lesser(done, 1));
@@ -219,10 +271,6 @@ static Status evolve(Evolution *evolution, Error *error) {
         if (status != STATUS_OK) {
             progress->rounds = before;
             return status;
-        }
-        if (training->checkpoint && wall_seconds() > saved_at + between_checkpoints) {
-            TRY(evolution_save(evolution, error));
-            saved_at = wall_seconds();
         }
     }
     return STATUS_OK;
@@ -268,11 +316,12 @@ static Status prepare(Evolution *evolution, Error *error) {
     Status status = checkpoint ? evolution_restore(evolution, checkpoint, error)
                                : start_afresh(evolution, error);
     policy_file_free(checkpoint);
+    TRY(status);
     for (int i = 0; i < species->size; i++)
         evolution->scales[i] = 1;
     if (species->scale)
         species->scale(evolution, evolution->scales);
-    return status;
+    return species->prepare ? species->prepare(evolution, error) : STATUS_OK;
 }
 
 static Status train(Evolution *evolution, PolicyFile **file, Curve *curve, Error *error) {

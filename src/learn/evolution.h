@@ -21,12 +21,19 @@ typedef struct {
     int size;             /* parameters */
     bool has_bands;       /* it needs a table of sizes */
     double decay;         /* the pull of each step towards the start, over the learning rate */
+    const char *shipped;  /* a built-in policy that may be one of its starts, or NULL */
     EvolutionSettings defaults;
     /* Writes the start with this number over zeros; false if there are no more. Start 0 is
      * validated whichever is taken, so it is the one to fall back on. */
     bool (*start)(const Evolution *evolution, int index, float *parameters);
     /* Changes the scale of each parameter's steps, from 1; at 0 it stays put. May be NULL. */
     void (*scale)(const Evolution *evolution, float *scales);
+    /* Whether a parameter can matter on a model; NULL if all can. */
+    bool (*bears_on)(int parameter, const Model *model);
+    /* Both may be NULL. `stretch` maps a scaled step, linearly and in place, onto the parameters;
+     * `prepare` is called once the start is known, to set `stretching` for it. */
+    Status (*prepare)(Evolution *evolution, Error *error);
+    void (*stretch)(const void *stretching, float *step);
 } Species;
 
 /* What an agent's `check`, `train` and `load` come to. */
@@ -50,7 +57,7 @@ Status evolution_load(const Species *species, const PolicyFile *file, Policy **p
 
 #define PARAMETERS_IN(Type) ((int)(sizeof(Type) / sizeof(float)))
 #define RULE_DEFAULTS                                                                              \
-    { .effort = 12000000, .generations = 100, .noise = 0.15, .learning_rate = 0.08 }
+    { .effort = 16000000, .generations = 100, .noise = 0.15, .learning_rate = 0.04 }
 
 /* How far a training has got. Doubles all, to be stored as one tensor. */
 typedef struct {
@@ -59,6 +66,7 @@ typedef struct {
     double last_gain;   /* the round that last did clearly better */
     double best_round;  /* 0 for a start */
     double mean_weight; /* of mean response in the fitness, raised while validation finds faults */
+    double spread;      /* the mean size of a pair's contrast, lately */
     Grade best, at_last_gain;
 } Progress;
 
@@ -71,7 +79,8 @@ struct Evolution {
     EvolutionSettings settings;
     Course course;
     Arena arena;
-    float *general; /* [size] the shipped policy, if it is a start; else NULL */
+    float *shipped; /* [size] the parameters of `species->shipped`, if it is a start; else NULL */
+    void *stretching;
 
     /* All that a checkpoint holds. */
     Setup setup;

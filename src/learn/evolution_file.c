@@ -26,6 +26,7 @@ static const Field PRICES[] = {
     {PRICE(joule)},
     {PRICE(device_joule)},
     {PRICE(money)},
+    {PRICE(tail)},
 };
 
 static const char *const VECTOR_NAMES[VECTOR_COUNT] = {"checkpoint.current", "checkpoint.average",

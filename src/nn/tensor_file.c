@@ -159,20 +159,17 @@ static Status read_entries(Reader *reader, json_t *header, TensorFile *file, Err
     return STATUS_OK;
 }
 
-static Status read_file(Reader *reader, TensorFile *file, Error *error) {
-    struct stat facts;
+static Status read_file(Reader *reader, uint64_t size, TensorFile *file, Error *error) {
     uint64_t length = 0;
-    if (fstat(fileno(reader->stream), &facts) != 0 || !S_ISREG(facts.st_mode))
-        return error_at(error, reader->path, 0, "is not a %s, nor any plain file", reader->what);
     if (fread(&length, sizeof length, 1, reader->stream) != 1 || length > MAX_HEADER_BYTES ||
         ungetc(getc(reader->stream), reader->stream) != '{')
         return error_at(error, reader->path, 0,
                         "is not a %s, or is damaged: it does not start as safetensors does",
                         reader->what);
     reader->data_start = sizeof length + length;
-    if (reader->data_start > (uint64_t)facts.st_size)
+    if (reader->data_start > size)
         return damaged(reader, error, "it is cut short, in its %s", "header");
-    reader->data_size = (uint64_t)facts.st_size - reader->data_start;
+    reader->data_size = size - reader->data_start;
 
     char *text = arena_allocate(&file->arena, length, 1);
     if (!text)
@@ -191,7 +188,21 @@ Status tensor_file_read(const char *path, const char *what, TensorFile *file, Er
     Reader reader = {.path = path, .what = what, .stream = fopen(path, "rbe")};
     if (!reader.stream)
         return error_at(error, path, 0, "cannot be read: %s", strerror(errno));
-    Status status = read_file(&reader, file, error);
+    struct stat facts;
+    Status status = fstat(fileno(reader.stream), &facts) == 0 && S_ISREG(facts.st_mode)
+                        ? read_file(&reader, (uint64_t)facts.st_size, file, error)
+                        : error_at(error, path, 0, "is not a %s, nor any plain file", what);
+    fclose(reader.stream);
+    return status;
+}
+
+Status tensor_file_parse(const void *bytes, size_t size, const char *name, const char *what,
+                         TensorFile *file, Error *error) {
+    *file = (TensorFile){0};
+    Reader reader = {.path = name, .what = what, .stream = fmemopen((void *)bytes, size, "rb")};
+    if (!reader.stream)
+        return error_memory(error);
+    Status status = read_file(&reader, size, file, error);
     fclose(reader.stream);
     return status;
 }

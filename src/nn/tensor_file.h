@@ -51,5 +51,7 @@ uint32_t tensor_file_checksum(const TensorFile *file, const char *skip);
 
 /* `what` names the kind of file in messages. Free the file even if reading fails. */
 Status tensor_file_read(const char *path, const char *what, TensorFile *file, Error *error);
+Status tensor_file_parse(const void *bytes, size_t size, const char *name, const char *what,
+                         TensorFile *file, Error *error);
 Status tensor_file_write(const TensorFile *file, const char *path, Error *error);
 void tensor_file_free(TensorFile *file);

@@ -6,10 +6,11 @@
 
 typedef struct {
     int count;
-    int *node;      /* [count] the owner of each band, smallest tasks first */
-    double *edge;   /* [count + 1] positions in the size table */
-    double *value;  /* [count + 1] fpi: a candidate's price; card: a band's threshold */
-    double *middle; /* [count] card: the position halfway through each band */
+    int *node;             /* [count] the owner of each band, smallest tasks first */
+    double *edge;          /* [count + 1] positions in the size table */
+    double *value;         /* [count + 1] fpi: a candidate's price; card: a band's threshold */
+    double *middle;        /* [count] card: the position halfway through each band */
+    double sharers_weight; /* fpi */
 } Bands;
 
 static const Tuning *tuning_of(const PolicyRun *run) {
@@ -36,9 +37,12 @@ static Status begin_bands(PolicyRun *run, const Model *model, Error *error) {
     int count = model->node_count;
     Bands *bands = run->state = ARENA_NEW(&run->arena, Bands, 1);
     if (bands)
-        *bands = (Bands){
-            count, ARENA_NEW(&run->arena, int, count), ARENA_NEW(&run->arena, double, count + 1),
-            ARENA_NEW(&run->arena, double, count + 1), ARENA_NEW(&run->arena, double, count)};
+        *bands = (Bands){count,
+                         ARENA_NEW(&run->arena, int, count),
+                         ARENA_NEW(&run->arena, double, count + 1),
+                         ARENA_NEW(&run->arena, double, count + 1),
+                         ARENA_NEW(&run->arena, double, count),
+                         0};
     if (!bands || run->arena.failed)
         return error_memory(error);
     for (int i = 0; i < count; i++)
@@ -97,21 +101,27 @@ static Status begin_fpi(PolicyRun *run, const Model *model, Error *error) {
             exp(fpi->weight + knot_value(fpi->node_weight, i, bands->count)) * lambda /
             (2 * (1 - rho) * cores);
     }
+    bands->sharers_weight = exp(fpi->sharers_weight);
     bands->value[bands->count] = exp(fpi->weight + fpi->local_weight);
     return STATUS_OK;
 }
 
 static int choose_fpi(PolicyRun *run, const Decision *decision) {
     const Bands *bands = run->state;
-    double per_unit = 1 / time_unit(decision->model);
+    const Model *model = decision->model;
+    double per_unit = 1 / time_unit(model);
     Shortlist list;
     shortlist_fill(&list, decision);
     Least least = {0};
     for (int i = 0; i < list.count; i++) {
         const Forecast *own = &list.forecast[i];
-        double price = bands->value[list.candidate[i]] * per_unit;
-        least_offer(&least, list.candidate[i],
-                    own->finish + price * own->run * (2 * own->wait + own->run), &run->random);
+        int node = list.candidate[i];
+        double price = bands->value[node] * per_unit;
+        double cost = own->finish + price * own->run * (2 * own->wait + own->run);
+        /* Tasks that share a core slow each other by the same amount. */
+        if (node < model->node_count && discipline_shares_cores(model->nodes[node].discipline))
+            cost += bands->sharers_weight * (own->finish - own->transfer - own->run);
+        least_offer(&least, node, cost, &run->random);
     }
     return least.index;
 }

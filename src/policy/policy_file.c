@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "policy/shipped.h"
+
 static const char FORMAT[] = "skedge-policy";
 
 enum { CHECKSUM_TEXT_SIZE = 16 };
@@ -126,7 +128,10 @@ static Status check_whole(const PolicyFile *file, const char *path, Error *error
 }
 
 static Status read_into(PolicyFile *file, const char *path, Error *error) {
-    TRY(tensor_file_read(path, "policy file", &file->tensors, error));
+    const ShippedPolicy *shipped = shipped_find(path);
+    TRY(shipped ? tensor_file_parse(shipped->bytes, shipped->size, path, "policy file",
+                                    &file->tensors, error)
+                : tensor_file_read(path, "policy file", &file->tensors, error));
     TRY(check_whole(file, path, error));
     file->path = keep_text(file, path);
     file->agent = metadata_text(file, "agent");

@@ -40,7 +40,8 @@ Status policy_file_get(const PolicyFile *file, const char *name, Shape shape, vo
 Status policy_file_view(const PolicyFile *file, const char *name, Shape shape, const void **data,
                         Error *error);
 
-/* Refuses a file that is damaged, is no policy file, or has a newer format version. */
+/* Refuses a file that is damaged, is no policy file, or has a newer format version. The name of a
+ * shipped policy serves as a path. */
 Status policy_file_read(const char *path, PolicyFile **file, Error *error);
 Status policy_file_write(const PolicyFile *file, const char *path, Error *error);
 

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-Prices prices_of(const Objective *objective, double tasks, const Metrics *greedy) {
+Prices prices_of(const Objective *objective, double tasks, double mean_run_time,
+                 const Metrics *greedy) {
     const double *weight = objective->weight;
     Prices prices = {
         .slowdown = weight[METRIC_MEAN_SLOWDOWN],
@@ -14,9 +15,12 @@ Prices prices_of(const Objective *objective, double tasks, const Metrics *greedy
         .device_joule = weight[METRIC_DEVICE_ENERGY],
         .money = weight[METRIC_COST] * tasks,
     };
-    for (int i = 0; i < METRIC_COUNT; i++)
+    for (int i = 0; i < METRIC_COUNT; i++) {
         if (METRICS[i].unit == SHOW_SECONDS)
             prices.second += weight[i];
+        if (METRICS[i].scope == OVER_TASKS_QUANTILE && weight[i] > 0 && greedy->value[i] > 0)
+            prices.tail = greedy->value[i] / mean_run_time;
+    }
     /* An objective that leaves time out would let a queue grow for ever. */
     const double share_for_time = 0.02;
     double typical = fabs(objective_loss(objective, greedy)) / greedy->value[METRIC_MEAN_RESPONSE];

@@ -12,10 +12,12 @@ typedef struct {
     double drop;        /* for missing the deadline */
     double lost_second; /* of the deadline that it missed, on top of `second` */
     double joule, device_joule, money;
+    double tail; /* the quantile that it names, under earliest-finish, in mean run times; or 0 */
 } Prices;
 
 /* For runs of `tasks` tasks, which earliest-finish ends with `greedy` metrics. */
-Prices prices_of(const Objective *objective, double tasks, const Metrics *greedy);
+Prices prices_of(const Objective *objective, double tasks, double mean_run_time,
+                 const Metrics *greedy);
 
 static inline bool prices_count_expenses(const Prices *prices, const Model *model) {
     return model->has_expenses && prices->joule + prices->device_joule + prices->money > 0;

@@ -69,12 +69,16 @@ static int least_score(const float *scores, int count, uint64_t barred, Random *
     return __builtin_ctzll(tied);
 }
 
+static const RankerWeights *weights_for(const Tuning *tuning, const Model *model) {
+    return (const RankerWeights *)tuning->parameters + ranker_set(model);
+}
+
 static int rank(PolicyRun *run, const Decision *decision, uint64_t barred) {
     const Tuning *tuning = run->policy->data;
     Slate *slate = run->state;
     float scores[MOST_LISTED];
     slate_describe(slate, decision, tuning->setup, &run->random);
-    score_candidates((const RankerWeights *)tuning->parameters, slate, scores);
+    score_candidates(weights_for(tuning, decision->model), slate, scores);
     return slate->candidate[least_score(scores, slate->count, barred, &run->random)];
 }
 
@@ -130,9 +134,13 @@ static int choose(PolicyRun *run, const Decision *decision) {
 }
 
 static Status begin(PolicyRun *run, const Model *model, Error *error) {
-    if (!(run->state = ARENA_NEW(&run->arena, Slate, 1)))
+    const Tuning *tuning = run->policy->data;
+    Slate *slate = run->state = ARENA_NEW(&run->arena, Slate, 1);
+    if (!slate)
         return error_memory(error);
-    slate_begin(run->state, model, ((const Tuning *)run->policy->data)->setup);
+    slate_begin(slate, model, tuning->setup);
+    slate->target =
+        (float)tuning->setup->prices.tail * fast_exp(weights_for(tuning, model)->target);
     return STATUS_OK;
 }
 

@@ -10,10 +10,18 @@
 
 enum { HEAD_DELAY, HEAD_RUN, HEADS, RANKER_HIDDEN = 12, RANKER_UNITS = HEADS + RANKER_HIDDEN };
 
-/* The parameters of its Tuning. */
 typedef struct {
     float input[INPUT_COUNT][RANKER_UNITS]; /* straight to the heads, then to the hidden units */
     float output[RANKER_HIDDEN][HEADS];
+    float target; /* the logarithm of the response to keep below, over Prices.tail */
 } RankerWeights;
+
+/* The parameters of its Tuning are two sets of weights. Devices that can run their own tasks pose
+ * so different a problem that what is learned with them is kept apart. */
+enum { RANKER_SETS = 2 };
+
+static inline int ranker_set(const Model *model) {
+    return model->candidate_count > model->node_count;
+}
 
 extern const Policy RANKER;

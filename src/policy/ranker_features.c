@@ -48,18 +48,23 @@ uint64_t ranker_inputs_used(const Model *model, const Setup *setup) {
         batches |= model->workload.classes[i].arrivals.process == ARRIVALS_BATCHES;
     const bool lacks[INPUT_COUNT] = {
         [INPUT_HELD] = !(inexact || shares || sorts || wide),
-        [INPUT_BACKLOG] = !(sorts || wide || model->has_transfers),
+        [INPUT_BACKLOG] = !(sorts || wide),
         [INPUT_RUNNING_FOR] = !inexact,
         [INPUT_TRANSFER] = !model->has_transfers,
         [INPUT_INCOMING] = !model->has_transfers,
         [INPUT_LOCAL] = model->candidate_count == model->node_count,
         [INPUT_AWAY] = !model->network.next_hop,
         [INPUT_DEADLINE_USED] = !model->workload.has_deadlines,
+        [INPUT_DEADLINE_WAITED] = !model->workload.has_deadlines,
         [INPUT_LATE] = !model->workload.has_deadlines,
+        [INPUT_TARGET_USED] = !(setup->prices.tail > 0),
+        [INPUT_OVER_TARGET] = !(setup->prices.tail > 0),
         [INPUT_EXPENSE] = !prices_count_expenses(&setup->prices, model),
         [INPUT_CHANCE] = !(observe->refresh > 0 || observe->delay > 0 || observe->device_scope),
         [INPUT_HOLD] = !setup->hold,
         [INPUT_BATCH] = !batches,
+        [INPUT_COMPUTE_WAIT] = model->candidate_count == model->node_count,
+        [INPUT_SEND_WAIT] = !model->has_transfers,
         /* A policy is not told of a held task that is dropped, and would lose count. */
         [INPUT_HOLDING] = !setup->hold || model->workload.has_deadlines,
         [INPUT_UNCERTAINTY] = !inexact,
@@ -113,7 +118,7 @@ ALWAYS_INLINE void set_times(Slate *slate, int at, double wait, double run, doub
     slate->finish[at] = in_units(finish, per_unit);
 }
 
-VECTORIZED void slate_list(Slate *slate, const Decision *decision, Random *random) {
+VECTORIZED static void list(Slate *slate, const Decision *decision, Random *random) {
     const Model *model = decision->model;
     double per_unit = 1 / time_unit(model);
     if (model->node_count > MOST_RANKED) {
@@ -143,6 +148,10 @@ VECTORIZED void slate_list(Slate *slate, const Decision *decision, Random *rando
     }
 }
 
+ALWAYS_INLINE float lane_wait(const Decision *decision, double seconds) {
+    return 0.5f * fast_log(1 + in_units(seconds, 0.1 / time_unit(decision->model)));
+}
+
 /* The task among the recent ones. Returns its place by size, from 0 to 1. */
 ALWAYS_INLINE float describe_task(Slate *slate, const Decision *decision, float size) {
     const Model *model = decision->model;
@@ -169,6 +178,10 @@ ALWAYS_INLINE float describe_task(Slate *slate, const Decision *decision, float 
     shared[INPUT_RECENT_SPREAD] = 1 - 2 * least(total * total / (squares * seen + tiny), 1);
     if (uses_input(slate->used, INPUT_BATCH))
         shared[INPUT_BATCH] = 0.3f * fast_log(most((float)decision->batch_count, 1));
+    if (uses_input(slate->used, INPUT_COMPUTE_WAIT))
+        shared[INPUT_COMPUTE_WAIT] = lane_wait(decision, decision_compute_wait(decision));
+    if (uses_input(slate->used, INPUT_SEND_WAIT))
+        shared[INPUT_SEND_WAIT] = lane_wait(decision, decision_send_wait(decision));
     if (uses_input(slate->used, INPUT_HOLDING))
         shared[INPUT_HOLDING] =
             fast_log(1 + (float)(4 * slate->holding * model->mean_speed / model->capacity));
@@ -269,8 +282,34 @@ ALWAYS_INLINE void describe_amount(Slate *slate, const Decision *decision, Ranke
             row[i] = gain * fast_log(1 + most(row[i], 0));
 }
 
-VECTORIZED void slate_describe(Slate *slate, const Decision *decision, const Setup *setup,
-                               Random *random) {
+ALWAYS_INLINE void describe_target(Slate *slate, float age) {
+    for (int from = 0; from < slate->count; from += BLOCK)
+#pragma omp simd
+        for (int i = from; i < from + BLOCK; i++) {
+            float spent = (age + slate->finish[i]) / (slate->target + 1e-9f);
+            slate->inputs[INPUT_TARGET_USED][i] = 2 * least(spent, 1);
+            slate->inputs[INPUT_OVER_TARGET][i] = 2 * least(most(16 * (spent - 1), 0), 1);
+        }
+}
+
+/* A task that will be dropped loses no more by being later still, and the later it is the less of
+ * its work is ever done. As in earliest-finish, the longest wait is then the best. */
+ALWAYS_INLINE void describe_deadline(Slate *slate, float left) {
+    for (int from = 0; from < slate->count; from += BLOCK)
+#pragma omp simd
+        for (int i = from; i < from + BLOCK; i++) {
+            float spent = slate->finish[i] / (left + 1e-9f), over = least(most(spent - 1, 0), 1e6f);
+            slate->inputs[INPUT_DEADLINE_USED][i] = 2 * least(spent, 1.5f);
+            slate->inputs[INPUT_LATE][i] = least(16 * over, 1);
+            float waited = slate->wait[i] / (left + 1e-9f);
+            slate->inputs[INPUT_DEADLINE_WAITED][i] = 1.5f * least(waited, 1.5f);
+            slate->finish[i] = spent > 1 ? left + left / (8 + 8 * waited) : slate->finish[i];
+            slate->run[i] = least(slate->run[i], left) * most(1 - 4 * over, 0);
+        }
+}
+
+VECTORIZED static void describe(Slate *slate, const Decision *decision, const Setup *setup,
+                                Random *random) {
     const Model *model = decision->model;
     const Task *task = decision->task;
     int count = slate->count, real = count - (slate->candidate[count - 1] == ANSWER_HOLD);
@@ -291,14 +330,11 @@ VECTORIZED void slate_describe(Slate *slate, const Decision *decision, const Set
                                                slate->candidate[i] != model->node_count
                                            ? 2
                                            : 0;
-    if (uses_input(used, INPUT_LATE)) {
-        float left = in_units(greater(task->arrival + task->deadline - decision->now, 0), per_unit);
-        for (int i = 0; i < count; i++) {
-            float spent = slate->finish[i] / (left + 1e-9f);
-            slate->inputs[INPUT_DEADLINE_USED][i] = 2 * least(spent, 1.5f);
-            slate->inputs[INPUT_LATE][i] = spent > 1 ? 1 : 0;
-        }
-    }
+    if (uses_input(used, INPUT_OVER_TARGET))
+        describe_target(slate, in_units(decision->now - task->arrival, per_unit));
+    if (uses_input(used, INPUT_LATE))
+        describe_deadline(
+            slate, in_units(greater(task->arrival + task->deadline - decision->now, 0), per_unit));
     if (uses_input(used, INPUT_EXPENSE)) {
         float cheapest = LONGEST;
         for (int i = 0; i < real; i++) {
@@ -315,4 +351,13 @@ VECTORIZED void slate_describe(Slate *slate, const Decision *decision, const Set
         slate->inputs[INPUT_CHANCE][i] = (float)(3 * random_uniform(random) - 1.5);
     for (int i = 0; uses_input(used, INPUT_HOLD) && i < count; i++)
         slate->inputs[INPUT_HOLD][i] = i == real ? 2 : 0;
+}
+
+/* Clang cannot call a cloned function from another file. */
+void slate_list(Slate *slate, const Decision *decision, Random *random) {
+    list(slate, decision, random);
+}
+
+void slate_describe(Slate *slate, const Decision *decision, const Setup *setup, Random *random) {
+    describe(slate, decision, setup, random);
 }

@@ -25,7 +25,10 @@ typedef enum {
     INPUT_LOCAL,
     INPUT_AWAY, /* a node other than the device's home */
     INPUT_DEADLINE_USED,
+    INPUT_DEADLINE_WAITED,
     INPUT_LATE,
+    INPUT_TARGET_USED, /* under a quantile, the response to keep below */
+    INPUT_OVER_TARGET,
     INPUT_EXPENSE,
     INPUT_CHANCE, /* a random number, to keep sources with an old view from herding */
     INPUT_HOLD,
@@ -41,6 +44,8 @@ typedef enum {
     INPUT_RECENT_SPREAD, /* of sizes */
     /* Likewise 0 where they do not apply. */
     INPUT_BATCH,
+    INPUT_COMPUTE_WAIT, /* of the task's own lane */
+    INPUT_SEND_WAIT,
     INPUT_HOLDING,     /* tasks that the policy holds */
     INPUT_UNCERTAINTY, /* of sizes */
     INPUT_SHARING,     /* the share of nodes that share their cores */
@@ -66,6 +71,7 @@ typedef struct {
     float shared[INPUT_COUNT];  /* from CANDIDATE_INPUTS on */
     int candidate[MOST_LISTED]; /* or ANSWER_HOLD */
     int count;
+    float target;
     uint64_t used; /* a bit for each input that this model has */
 
     float recent_size[RECENT_TASKS];
@@ -78,6 +84,11 @@ typedef struct {
     double passed_size; /* their sum */
 } Slate;
 
+/* The inputs that every model has. */
+#define INPUTS_OF_ALL                                                                              \
+    (((UINT64_C(1) << INPUT_HELD) - 1) |                                                           \
+     ((UINT64_C(1) << INPUT_BATCH) - (UINT64_C(1) << INPUT_ONE)))
+
 static inline bool uses_input(uint64_t used, int input) {
     return used >> input & 1;
 }
@@ -88,5 +99,5 @@ void slate_begin(Slate *slate, const Model *model, const Setup *setup);
 /* Lists the candidates, with their times, and notes the task's arrival. */
 void slate_list(Slate *slate, const Decision *decision, Random *random);
 
-/* Fills the inputs of those listed. */
+/* Fills the inputs of those listed, and cuts their times short at the deadline. */
 void slate_describe(Slate *slate, const Decision *decision, const Setup *setup, Random *random);

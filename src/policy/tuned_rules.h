@@ -20,6 +20,7 @@ typedef struct {
     SitaParameters sita;
     float weight, local_weight; /* of the delay to later tasks */
     float node_weight[KNOTS];
+    float sharers_weight; /* of the delay to the tasks already on a node that shares its cores */
 } FpiParameters;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/json_output.h"
+#include "policy/shipped.h"
 #include "study/compare.h"
 
 /* `rows` start with two strings, name and summary. */
@@ -20,10 +21,13 @@ static json_t *scenarios(void) {
 
 static json_t *policies(void) {
     json_t *list = with_rows(with_rows(json_array(), rule_names()), agent_names());
+    list = with_rows(list, shipped_names());
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *item = json_array_get(list, i);
         const char *name = json_string_value(json_object_get(item, "name"));
-        PolicyKind kind = rule_find(name) ? rule_find(name)->kind : agent_find(name)->kind;
+        PolicyKind kind = rule_find(name)    ? rule_find(name)->kind
+                          : agent_find(name) ? agent_find(name)->kind
+                                             : POLICY_AGENT;
         json_object_set_new(item, "kind", json_string(policy_kind_name(kind)));
     }
     return list;

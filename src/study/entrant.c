@@ -5,27 +5,32 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "policy/shipped.h"
+
 const Agent *default_agent(void) {
     return agent_find("ranker");
 }
 
 static bool is_built_in(const char *name) {
-    return rule_find(name) || agent_find(name);
+    return rule_find(name) || agent_find(name) || shipped_find(name);
 }
 
 static bool names_a_file(const char *name) {
-    return strpbrk(name, "./") || access(name, F_OK) == 0;
+    return shipped_find(name) || strpbrk(name, "./") || access(name, F_OK) == 0;
 }
 
 static Status refuse_name(const char *name, const char *file, long line, Error *error) {
-    Names rules = rule_names(), agents = agent_names();
-    const char **all = calloc((size_t)rules.count + (size_t)agents.count, sizeof *all);
+    const Names kinds[] = {rule_names(), agent_names(), shipped_names()};
+    int count = 0;
+    const char **all =
+        calloc((size_t)kinds[0].count + kinds[1].count + kinds[2].count, sizeof *all);
     if (!all)
         return error_memory(error);
-    for (int i = 0; i < rules.count + agents.count; i++)
-        all[i] = i < rules.count ? names_at(rules, i) : names_at(agents, i - rules.count);
+    for (int kind = 0; kind < COUNT_OF(kinds); kind++)
+        for (int i = 0; i < kinds[kind].count; i++)
+            all[count++] = names_at(kinds[kind], i);
     Status status = error_at(error, file, line, "'%s' is no rule, agent or policy file", name);
-    names_suggest((Names){all, rules.count + agents.count, sizeof *all}, name, error);
+    names_suggest((Names){all, count, sizeof *all}, name, error);
     free(all);
     return status;
 }

@@ -6,6 +6,7 @@
 
 #include "base/json_output.h"
 #include "input/topology.h"
+#include "policy/shipped.h"
 #include "study/compare.h"
 #include "study/digest.h"
 
@@ -39,6 +40,8 @@ static Kind kind_of(const ScenarioRequest *request) {
     const char *name = request->name;
     struct stat file;
     bool exists = stat(name, &file) == 0;
+    if (!request->text && shipped_find(name))
+        return KIND_POLICY;
     if (request->text || request->trace_count || names_find(scenario_builtins(), name) >= 0 ||
         ends_with(name, ".yaml") || ends_with(name, ".yml") ||
         (!exists && !strpbrk(name, "./") && strcmp(name, "-") != 0))

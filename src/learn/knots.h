@@ -1,4 +1,4 @@
-/* The bands that the tuning of sita, fpi and card starts from. */
+/* Where the knots of the tuned rules start, and how they move. */
 #pragma once
 
 #include "policy/tuned_rules.h"
@@ -16,4 +16,14 @@ static inline void scale_bands(SitaParameters *scales, float width) {
     scales->order = 0;
     for (int i = 0; i < KNOTS; i++)
         scales->width[i] = width;
+}
+
+/* Neighbouring knots mostly move together: the best curves are smooth, and noise is not. */
+static inline void smooth_step(float step[KNOTS]) {
+    float smooth[KNOTS] = {0};
+    for (int i = 0; i < KNOTS; i++)
+        for (int j = 0; j < KNOTS; j++)
+            smooth[i] += 0.7f * step[j] / (1 + 0.75f * (float)((i - j) * (i - j)));
+    for (int i = 0; i < KNOTS; i++)
+        step[i] = smooth[i];
 }

@@ -1,0 +1,3 @@
+# Sizes are unknown.
+extends: pool
+observe: {work: estimated}

@@ -1,0 +1,4 @@
+# Enough nodes for a short list.
+extends: pool
+nodes:
+  server: {count: 60}

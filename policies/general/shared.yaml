@@ -1,0 +1,4 @@
+# Nodes that share their cores.
+extends: pool
+nodes:
+  server: {discipline: ps}

@@ -1,0 +1,4 @@
+# Nodes that serve the shortest first.
+extends: pool
+nodes:
+  server: {discipline: sjf}

@@ -1,0 +1,3 @@
+# Node reports that are seconds old.
+extends: pool
+observe: {refresh: 2 s, delay: 0.5 s}
