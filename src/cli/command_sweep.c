@@ -34,6 +34,20 @@ static Status read_shard(const char *text, Shard *shard, Error *error) {
     return STATUS_OK;
 }
 
+typedef struct {
+ const Invocation *call;
+ const char *folder;
+ SweepTally tally;
+} Finished;
+
+static Status show(const void *context, Error *error) {
+ const Finished *finished = context;
+ const Invocation *call = finished->call;
+ tell(call, "cells: %d run, %d reused; every figure is in %s/results.csv", finished->tally.ran, finished->tally.reused, finished->folder);
+ TRY(sweep_write(finished->folder, call->format, call->styled, stdout, error));
+ return call->report ? sweep_report(finished->folder, call->report, error) : STATUS_OK;
+}
+
 static Status carry_out(const Invocation *call, const Settings *settings, Shard shard, Sweep *sweep,
                         Error *error) {
     TRY(sweep_plan(sweep, settings->folder, &call->control, error));
@@ -46,12 +60,7 @@ static Status carry_out(const Invocation *call, const Settings *settings, Shard 
              "%s/results.csv",
              tally.ran, tally.reused, tally.missing, settings->folder);
     } else {
-        TRY(sweep_merge(sweep, &call->control, error));
-        tell(call, "cells: %d run, %d reused; every figure is in %s/results.csv", tally.ran,
-             tally.reused, settings->folder);
-        TRY(sweep_write(settings->folder, call->format, call->styled, stdout, error));
-        if (call->report)
-            TRY(sweep_report(settings->folder, call->report, error));
+        TRY(sweep_merge_and_show(sweep, &call->control, show, &(Finished){call, settings->folder, tally}, error));
     }
     if (tally.failed > 0)
         return error_failed(error, "%d of the cells failed; the same command tries those again",

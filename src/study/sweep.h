@@ -58,3 +58,7 @@ Status sweep_run(Sweep *sweep, int shard, int shards, const Control *control, Sw
 /* Writes results.csv and the manifest, from the cells that there are. Those of an earlier sweep
  * stay in if this one would make the same of them; otherwise its files move to earlier/. */
 Status sweep_merge(Sweep *sweep, const Control *control, Error *error);
+
+/* The same, and then calls `show` before another sweep can replace the merged files. */
+typedef Status MergedHandler(const void *context, Error *error);
+Status sweep_merge_and_show(Sweep *sweep, const Control *control, MergedHandler *show, const void *context, Error *error);

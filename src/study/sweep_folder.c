@@ -68,11 +68,11 @@ Status folder_prepare(const char *folder, Error *error) {
                             "it holds a %s but no cells, so it is not a sweep's; choose another "
                             "folder",
                             WRITTEN[i]);
-    if (holds(folder, "manifest.json")) {
-        json_t *manifest = NULL;
-        TRY(folder_read_manifest(folder, &manifest, error));
-        json_decref(manifest);
-    }
+    /* Another sweep may be moving its manifest aside, so one that has gone is no fault. */
+json_t *manifest = NULL;
+if (holds(folder, "manifest.json") && folder_read_manifest(folder, &manifest, error) != STATUS_OK && holds(folder, "manifest.json"))
+ TRY(folder_read_manifest(folder, &manifest, error));
+json_decref(manifest);
     if (!make_folders(path_of("%s/cells", folder)))
         return error_at(error, folder, 0, "cannot be written: %s", strerror(errno));
     return STATUS_OK;

@@ -157,6 +157,14 @@ TEST(inspect_gives_the_known_facts_of_every_shared_file) {
     json_decref(known);
 }
 
+TEST(one_policy_trains_on_several_scenarios_and_is_scored_on_each) {
+ const json_t *json = skedge_json("train pool cloud " SMALL "--set agents.ranker.effort=100000 -o mix --policies random --seeds 2");
+ assert_string_equal(string_at(json, "policy.agent"), "ranker");
+ assert_string_equal(string_at(json, "comparisons.0.objective"), "mean_response");
+ assert_string_equal(string_at(json, "comparisons.1.objective"), "work_rate");
+ assert_string_equal(string_at(json, "comparisons.1.results.0.policy"), "mix");
+}
+
 TEST(a_saved_policy_scores_as_train_said) {
     const json_t *trained = skedge_json("train cloud " SMALL QUICK_DQN "--agent dqn -o saved "
                                         "--curve curve.csv --seeds 2 --policies random");
@@ -166,7 +174,7 @@ TEST(a_saved_policy_scores_as_train_said) {
     assert_contains(file_content(scratch_path("curve.csv"), NULL), "loss");
     assert_int_not_equal(shell("ls saved.*").code, 0);
     skedge_ok("train cloud " SMALL QUICK_DQN "--agent dqn -o more --from saved --no-score");
-    skedge_refuses("saved", "run cloud --policy saved --set nodes.vm.count=3");
+    skedge_refuses("skedge: saved: this", "run cloud --policy saved --set nodes.vm.count=3");
 }
 
 int main(void) {
@@ -184,6 +192,7 @@ int main(void) {
         cmocka_unit_test(the_task_log_is_streamed),
         cmocka_unit_test(a_real_trace_is_scored_on_its_last_part),
         cmocka_unit_test(inspect_gives_the_known_facts_of_every_shared_file),
+        cmocka_unit_test(one_policy_trains_on_several_scenarios_and_is_scored_on_each),
         cmocka_unit_test(a_saved_policy_scores_as_train_said),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

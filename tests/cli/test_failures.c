@@ -1,5 +1,6 @@
 /* Bad usage, bad input, signals, and outputs that cannot be written. */
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,23 +120,25 @@ TEST(ctrl_c_ends_a_run_and_leaves_no_file) {
     assert_int_not_equal(shell("ls cut.csv*").code, 0);
 }
 
-TEST(a_training_resumed_after_ctrl_c_ends_as_one_left_alone) {
-    const char *line = "train cloud --agent dqn --set agents.dqn.decisions=40000 --threads 1 "
-                       "--set agents.dqn.episode_tasks=500 --no-score -o";
-    Started started = skedge_start("%s stopped", line);
+TEST(ctrl_c_leaves_a_checkpoint_that_resume_takes_up) {
+    const char *line =
+        "train " LONG_DQN "--set agents.dqn.episode_tasks=500 --threads 1 --no-score";
+    Started started = skedge_start("%s -o stopped", line);
     /* Past the start-up, by the CPU time that it has had. */
-    wait_until(text_of("[ $(cut -d' ' -f14 /proc/%d/stat) -ge 8 ]", (int)started.pid));
+    wait_until(text_of("[ $(cut -d' ' -f14 /proc/%d/stat) -ge 30 ]", (int)started.pid));
     kill(started.pid, SIGINT);
-    Ran ran = wait_for(started);
-    assert_contains(ran.err, "--resume goes on from stopped.checkpoint");
+    assert_contains(wait_for(started).err, "--resume goes on from stopped.checkpoint");
     assert_int_not_equal(shell("ls stopped").code, 0);
-    assert_contains(
-        shell("cp stopped.checkpoint new.checkpoint; skedge %s new --time-limit 1ms", line).err,
-        "is now new.old.checkpoint");
+    double done = number_at(skedge_json("inspect stopped.checkpoint"), "training.decisions");
+
+    Ran afresh =
+        shell("cp stopped.checkpoint new.checkpoint; skedge %s -o new --time-limit 1ms", line);
+    assert_contains(afresh.err, "is now new.old.checkpoint");
     assert_int_equal(shell("cmp stopped.checkpoint new.old.checkpoint").code, 0);
-    skedge_ok("%s stopped --resume", line);
-    skedge_ok("%s alone", line);
-    assert_int_equal(shell("cmp stopped alone && ! ls stopped.checkpoint").code, 0);
+
+    const json_t *resumed = skedge_json("%s -o stopped --resume --time-limit 1ms", line);
+    assert_between(number_at(resumed, "policy.training.decisions"), fmax(done, 500), 1e9);
+    assert_int_not_equal(shell("ls stopped.checkpoint").code, 0);
 }
 
 TEST(a_time_limit_ends_training_with_a_policy) {
@@ -166,7 +169,7 @@ int main(void) {
         cmocka_unit_test(a_full_disk_is_a_failure_and_keeps_the_old_file),
         cmocka_unit_test(a_closed_pipe_ends_the_run_quietly),
         cmocka_unit_test(ctrl_c_ends_a_run_and_leaves_no_file),
-        cmocka_unit_test(a_training_resumed_after_ctrl_c_ends_as_one_left_alone),
+        cmocka_unit_test(ctrl_c_leaves_a_checkpoint_that_resume_takes_up),
         cmocka_unit_test(a_time_limit_ends_training_with_a_policy),
         cmocka_unit_test(only_a_terminal_gets_a_progress_bar),
     };

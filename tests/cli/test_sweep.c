@@ -87,6 +87,15 @@ TEST(two_sweeps_at_once_share_the_work_and_lose_nothing) {
     assert_int_equal(rows_in("union/results.csv"), 20 * 3);
 }
 
+TEST(unlike_sweeps_at_once_each_print_their_own_results) {
+ Started sweeps[4];
+ for (int i = 0; i < 4; i++)
+   sweeps[i] = skedge_start(SWEEP "--vary workload.load=0.5 --seed %d --out mixed --format json", 100 * (i + 1));
+ for (int i = 0; i < 4; i++)
+   assert_contains(wait_for(sweeps[i]).out, text_of("\"seeds\": [%d,", 100 * (i + 1)));
+ assert_string_equal(shell("cat mixed/results.csv mixed/earlier/*/results.csv | sort -u | wc -l").out, "13\n");
+}
+
 TEST(results_that_no_longer_fit_are_kept_apart) {
     skedge_ok(SWEEP "--vary workload.load=0.5,0.6 --out moved");
     const char *before = file_content(scratch_path("moved/results.csv"), NULL);
@@ -188,6 +197,7 @@ int main(void) {
         cmocka_unit_test(killed_at_random_moments_it_ends_with_the_same_bytes),
         cmocka_unit_test(shards_merge_to_the_same_bytes),
         cmocka_unit_test(two_sweeps_at_once_share_the_work_and_lose_nothing),
+        cmocka_unit_test(unlike_sweeps_at_once_each_print_their_own_results),
         cmocka_unit_test(results_that_no_longer_fit_are_kept_apart),
         cmocka_unit_test(a_rerun_does_only_what_is_missing_or_stale),
         cmocka_unit_test(every_example_can_be_swept),
