@@ -35,17 +35,18 @@ static Status read_shard(const char *text, Shard *shard, Error *error) {
 }
 
 typedef struct {
- const Invocation *call;
- const char *folder;
- SweepTally tally;
+    const Invocation *call;
+    const char *folder;
+    SweepTally tally;
 } Finished;
 
 static Status show(const void *context, Error *error) {
- const Finished *finished = context;
- const Invocation *call = finished->call;
- tell(call, "cells: %d run, %d reused; every figure is in %s/results.csv", finished->tally.ran, finished->tally.reused, finished->folder);
- TRY(sweep_write(finished->folder, call->format, call->styled, stdout, error));
- return call->report ? sweep_report(finished->folder, call->report, error) : STATUS_OK;
+    const Finished *finished = context;
+    const Invocation *call = finished->call;
+    tell(call, "cells: %d run, %d reused; every figure is in %s/results.csv", finished->tally.ran,
+         finished->tally.reused, finished->folder);
+    TRY(sweep_write(finished->folder, call->format, call->styled, stdout, error));
+    return call->report ? sweep_report(finished->folder, call->report, error) : STATUS_OK;
 }
 
 static Status carry_out(const Invocation *call, const Settings *settings, Shard shard, Sweep *sweep,
@@ -60,7 +61,8 @@ static Status carry_out(const Invocation *call, const Settings *settings, Shard 
              "%s/results.csv",
              tally.ran, tally.reused, tally.missing, settings->folder);
     } else {
-        TRY(sweep_merge_and_show(sweep, &call->control, show, &(Finished){call, settings->folder, tally}, error));
+        TRY(sweep_merge_and_show(sweep, &call->control, show,
+                                 &(Finished){call, settings->folder, tally}, error));
     }
     if (tally.failed > 0)
         return error_failed(error, "%d of the cells failed; the same command tries those again",

@@ -87,10 +87,11 @@ static Status check_fit(const Contender *contender, const Model *model, Error *e
     Status status = policy_begin(&run, contender->policies[0], model, 0, &cause);
     policy_end(&run);
     if (status == STATUS_OK)
- return STATUS_OK;
-bool needs_name = contender->from_file && strncmp(cause.message, contender->name, strlen(contender->name)) != 0;
-error_write(error, status, needs_name ? contender->name : NULL, 0, "%s", cause.message);
-return status;
+        return STATUS_OK;
+    bool needs_name = contender->from_file &&
+                      strncmp(cause.message, contender->name, strlen(contender->name)) != 0;
+    error_write(error, status, needs_name ? contender->name : NULL, 0, "%s", cause.message);
+    return status;
 }
 
 static Status enter(Lineup *lineup, const Entrant *entrant, const Scenario *scenario,

@@ -61,4 +61,5 @@ Status sweep_merge(Sweep *sweep, const Control *control, Error *error);
 
 /* The same, and then calls `show` before another sweep can replace the merged files. */
 typedef Status MergedHandler(const void *context, Error *error);
-Status sweep_merge_and_show(Sweep *sweep, const Control *control, MergedHandler *show, const void *context, Error *error);
+Status sweep_merge_and_show(Sweep *sweep, const Control *control, MergedHandler *show,
+                            const void *context, Error *error);

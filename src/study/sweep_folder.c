@@ -69,10 +69,12 @@ Status folder_prepare(const char *folder, Error *error) {
                             "folder",
                             WRITTEN[i]);
     /* Another sweep may be moving its manifest aside, so one that has gone is no fault. */
-json_t *manifest = NULL;
-if (holds(folder, "manifest.json") && folder_read_manifest(folder, &manifest, error) != STATUS_OK && holds(folder, "manifest.json"))
- TRY(folder_read_manifest(folder, &manifest, error));
-json_decref(manifest);
+    json_t *manifest = NULL;
+    if (holds(folder, "manifest.json") &&
+        folder_read_manifest(folder, &manifest, error) != STATUS_OK &&
+        holds(folder, "manifest.json"))
+        TRY(folder_read_manifest(folder, &manifest, error));
+    json_decref(manifest);
     if (!make_folders(path_of("%s/cells", folder)))
         return error_at(error, folder, 0, "cannot be written: %s", strerror(errno));
     return STATUS_OK;

@@ -129,7 +129,8 @@ static Status write_files(Merge *merge, const FolderLock *lock, Error *error) {
     return merge->supersedes ? keep_earlier(merge, error) : STATUS_OK;
 }
 
-Status sweep_merge_and_show(Sweep *sweep, const Control *control, MergedHandler *show, const void *context, Error *error) {
+Status sweep_merge_and_show(Sweep *sweep, const Control *control, MergedHandler *show,
+                            const void *context, Error *error) {
     FolderLock lock;
     TRY(folder_lock(sweep->folder, NULL, control, &lock, error));
     Merge merge = {.sweep = sweep, .control = control};
@@ -138,11 +139,11 @@ Status sweep_merge_and_show(Sweep *sweep, const Control *control, MergedHandler 
         status = output_close(&merge.files[i], status, error);
     name_index_free(&merge.planned);
     if (status == STATUS_OK && show)
- status = show(context, error);
-folder_unlock(&lock);
-return status;
+        status = show(context, error);
+    folder_unlock(&lock);
+    return status;
 }
 
 Status sweep_merge(Sweep *sweep, const Control *control, Error *error) {
- return sweep_merge_and_show(sweep, control, NULL, NULL, error);
+    return sweep_merge_and_show(sweep, control, NULL, NULL, error);
 }

@@ -158,11 +158,13 @@ TEST(inspect_gives_the_known_facts_of_every_shared_file) {
 }
 
 TEST(one_policy_trains_on_several_scenarios_and_is_scored_on_each) {
- const json_t *json = skedge_json("train pool cloud " SMALL "--set agents.ranker.effort=100000 -o mix --policies random --seeds 2");
- assert_string_equal(string_at(json, "policy.agent"), "ranker");
- assert_string_equal(string_at(json, "comparisons.0.objective"), "mean_response");
- assert_string_equal(string_at(json, "comparisons.1.objective"), "work_rate");
- assert_string_equal(string_at(json, "comparisons.1.results.0.policy"), "mix");
+    const json_t *json =
+        skedge_json("train pool cloud " SMALL
+                    "--set agents.ranker.effort=100000 -o mix --policies random --seeds 2");
+    assert_string_equal(string_at(json, "policy.agent"), "ranker");
+    assert_string_equal(string_at(json, "comparisons.0.objective"), "mean_response");
+    assert_string_equal(string_at(json, "comparisons.1.objective"), "work_rate");
+    assert_string_equal(string_at(json, "comparisons.1.results.0.policy"), "mix");
 }
 
 TEST(a_saved_policy_scores_as_train_said) {

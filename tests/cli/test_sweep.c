@@ -88,12 +88,14 @@ TEST(two_sweeps_at_once_share_the_work_and_lose_nothing) {
 }
 
 TEST(unlike_sweeps_at_once_each_print_their_own_results) {
- Started sweeps[4];
- for (int i = 0; i < 4; i++)
-   sweeps[i] = skedge_start(SWEEP "--vary workload.load=0.5 --seed %d --out mixed --format json", 100 * (i + 1));
- for (int i = 0; i < 4; i++)
-   assert_contains(wait_for(sweeps[i]).out, text_of("\"seeds\": [%d,", 100 * (i + 1)));
- assert_string_equal(shell("cat mixed/results.csv mixed/earlier/*/results.csv | sort -u | wc -l").out, "13\n");
+    Started sweeps[4];
+    for (int i = 0; i < 4; i++)
+        sweeps[i] = skedge_start(
+            SWEEP "--vary workload.load=0.5 --seed %d --out mixed --format json", 100 * (i + 1));
+    for (int i = 0; i < 4; i++)
+        assert_contains(wait_for(sweeps[i]).out, text_of("\"seeds\": [%d,", 100 * (i + 1)));
+    assert_string_equal(
+        shell("cat mixed/results.csv mixed/earlier/*/results.csv | sort -u | wc -l").out, "13\n");
 }
 
 TEST(results_that_no_longer_fit_are_kept_apart) {
