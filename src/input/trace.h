@@ -45,9 +45,9 @@ Status trace_from_columns(const char *name, const TraceColumn *columns, int colu
 void trace_free(TraceFile *file);
 
 /* Turns the file's node names into the indexes of `model`, whose nodes, devices and slot are
- * filled. Refuses an unknown name, or a deadline shorter than a slot, by its line.
- * The trace lives as long as the file. Call it once. */
-Status trace_bind(TraceFile *file, const Model *model, Trace **trace, Error *error);
+ * filled. Refuses, by its line, a deadline shorter than a slot, or for a `replay` of a native trace
+ * an unknown node. The trace lives as long as the file. Call it once. */
+Status trace_bind(TraceFile *file, const Model *model, bool replay, Trace **trace, Error *error);
 
 /* Then the same for its sources and lanes, once the devices have their homes. */
 Status trace_bind_sources(TraceFile *file, const Model *model, Error *error);

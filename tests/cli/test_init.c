@@ -158,6 +158,15 @@ TEST(real_web_logs_are_fitted_and_replayed) {
     }
 }
 
+TEST(a_fitted_scenario_can_lose_a_server) {
+    scratch_file("log.csv", "arrival,took,host\n0,2,a\n1,2,b\n");
+    skedge_ok("init %s -o two.yaml --discipline fifo --cores 1", MAPPED);
+    const json_t *result = skedge_json("run two.yaml --set nodes.b=null --policy least-wait");
+    assert_near(number_at(result, "results.0.metrics.mean_response.mean"), 2.5, 1e-9);
+    skedge_refuses("two.tasks.csv:3: unknown node 'b'",
+                   "run two.yaml --set nodes.b=null --policy recorded");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fifo_servers_are_recovered_and_predict_another_policy),
@@ -171,6 +180,7 @@ int main(void) {
         cmocka_unit_test(calibrate_exposes_the_wrong_concurrency),
         cmocka_unit_test(a_starting_scenario_runs_and_is_never_overwritten_unasked),
         cmocka_unit_test(real_web_logs_are_fitted_and_replayed),
+        cmocka_unit_test(a_fitted_scenario_can_lose_a_server),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

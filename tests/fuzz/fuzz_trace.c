@@ -17,7 +17,7 @@ static void check(TraceFile *file) {
     json_decref(facts);
     Error error;
     Trace *trace;
-    if (trace_bind(file, &model, &trace, &error) != STATUS_OK ||
+    if (trace_bind(file, &model, true, &trace, &error) != STATUS_OK ||
         trace_bind_sources(file, &model, &error) != STATUS_OK)
         return;
     for (int64_t i = 0; i < trace->count; i++) {

@@ -17,7 +17,7 @@ static Trace *trace;
 
 static Status bind_text(const char *text, const char *workload, const Model *model, Error *error) {
     TRY(try_trace(text, workload, &file, error));
-    TRY(trace_bind(file, model, &trace, error));
+    TRY(trace_bind(file, model, true, &trace, error));
     return trace_bind_sources(file, model, error);
 }
 

@@ -117,6 +117,9 @@ TEST(dates_are_read_in_their_common_spellings) {
                            "14/Nov/2023:17:13:20.25 -0500",
                            "Nov 14, 2023 22:13:20.25 UTC",
                            "14 November 2023 22:13:20.25",
+                           "Tue, 14 Nov 2023 22:13:20.25 GMT",
+                           "Tuesday, November 14, 2023 10:13:20.25 PM",
+                           "2023-11-14 23:13:20.25 +0100 CET",
                            "1700000000.25",
                            "1.70000000025e9"};
     for (int i = 0; i < COUNT_OF(dates); i++) {
@@ -246,6 +249,22 @@ TEST(columns_in_memory_get_the_same_checks) {
                    "workload.columns");
 }
 
+TEST(durations_are_read_as_pandas_and_python_write_them) {
+    assert_column(trace_of("arrival,duration\n0,0 days 00:00:01.500000\n0,\"1 day, "
+                           "0:01:00\"\n0,\"2 days, 1:00:00\"\n",
+                           NULL)
+                      ->size,
+                  1.5, 86460, 176400);
+}
+
+TEST(times_that_would_be_misread_are_refused) {
+    assert_column(trace_of("arrival,work\n09:00:01,1\n09:00:00,1\n", NULL)->arrival, 32400, 32401);
+    assert_contains(trace_refusal("arrival,work\n23:59:59,1\n00:00:01,1\n", NULL),
+                    "trace:3: the time of day goes back");
+    assert_contains(trace_refusal("arrival,work,deadline\n1700000000,1,1700000005\n", NULL),
+                    "trace:2: the deadline looks like a time on the clock");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
@@ -261,6 +280,8 @@ int main(void) {
         cmocka_unit_test(any_table_can_be_mapped),
         cmocka_unit_test(a_key_that_first_appears_late_in_json_lines_is_read),
         cmocka_unit_test(columns_in_memory_get_the_same_checks),
+        cmocka_unit_test(durations_are_read_as_pandas_and_python_write_them),
+        cmocka_unit_test(times_that_would_be_misread_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

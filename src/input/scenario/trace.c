@@ -132,7 +132,7 @@ Status read_trace(Reader *reader, Setting *const *classes, int class_count) {
     TRY(open_trace(reader, classes[0], paths));
     TraceFile *file = reader->scenario->trace_file;
     Trace *trace = NULL;
-    TRY(trace_bind(file, reader->model, &trace, reader->error));
+    TRY(trace_bind(file, reader->model, reader->request->replay, &trace, reader->error));
     for (int i = 0; i < class_count; i++) {
         if (reader->request->replay && trace_is_task_log(file)) {
             setting_remove(classes[i], "load");

@@ -10,6 +10,7 @@ typedef struct {
     const Model *model;
     Dictionary nodes, devices;
     int32_t *index; /* of each name in the column being bound */
+    bool must_know; /* otherwise a node column with an unknown name is left unused */
     Error *error;
 } Binding;
 
@@ -62,9 +63,9 @@ static Status bind_nodes(Binding *binding) {
             node = NO_NODE;
         else if (node == UNKNOWN && span_is(name, "local"))
             node = LOCAL_NODE;
-        else if (node == UNKNOWN) /* a log's servers need not be the scenario's */
-            return file->strict ? refuse(binding, &file->nodes, i, "node", &binding->nodes)
-                                : STATUS_OK;
+        else if (node == UNKNOWN)
+            return binding->must_know ? refuse(binding, &file->nodes, i, "node", &binding->nodes)
+                                      : STATUS_OK;
         binding->index[i] = node;
     }
     file->trace.node = renumber(binding, ROLE_NODE);
@@ -104,26 +105,23 @@ static Status bind_sources(Binding *binding) {
     return STATUS_OK;
 }
 
-static Status bind_names(TraceFile *file, const Model *model, const Machines *machines,
-                         Status (*bind)(Binding *), Error *error) {
+static Status bind_names(Binding binding, const Machines *machines, Status (*bind)(Binding *)) {
+    const Model *model = binding.model;
     int names = machines->names.count;
-    Binding binding = {.file = file,
-                       .model = model,
-                       .index = calloc((size_t)names + 1, sizeof *binding.index),
-                       .error = error};
-    bool failed = !binding.index, of_devices = machines == &file->sources;
+    binding.index = calloc((size_t)names + 1, sizeof *binding.index);
+    bool failed = !binding.index, of_devices = machines == &binding.file->sources;
     for (int i = 0; names > 0 && i < model->node_count; i++)
         failed |= dictionary_add(&binding.nodes, span_of(model->nodes[i].name)) < 0;
     for (int i = 0; names > 0 && of_devices && i < model->device_count; i++)
         failed |= dictionary_add(&binding.devices, span_of(model->devices[i].name)) < 0;
-    Status status = failed ? error_memory(error) : bind(&binding);
+    Status status = failed ? error_memory(binding.error) : bind(&binding);
     dictionary_free(&binding.nodes);
     dictionary_free(&binding.devices);
     free(binding.index);
     return status;
 }
 
-Status trace_bind(TraceFile *file, const Model *model, Trace **trace, Error *error) {
+Status trace_bind(TraceFile *file, const Model *model, bool replay, Trace **trace, Error *error) {
     Place place = file->shortest_deadline_place;
     if (model->slot > 0 && file->shortest_deadline / model->slot + 1e-9 < 1)
         return error_at(error, place.file, place.line,
@@ -136,11 +134,11 @@ Status trace_bind(TraceFile *file, const Model *model, Trace **trace, Error *err
     if (model->has_devices && file->count[ROLE_LANE] > 0)
         file->trace.lane = file->store.column[ROLE_LANE];
     *trace = &file->trace;
-    return file->roles & HAS(NODE) ? bind_names(file, model, &file->nodes, bind_nodes, error)
-                                   : STATUS_OK;
+    Binding binding = {file, model, .must_know = replay && file->strict, .error = error};
+    return file->roles & HAS(NODE) ? bind_names(binding, &file->nodes, bind_nodes) : STATUS_OK;
 }
 
 Status trace_bind_sources(TraceFile *file, const Model *model, Error *error) {
-    return model->has_devices ? bind_names(file, model, &file->sources, bind_sources, error)
-                              : STATUS_OK;
+    Binding binding = {file, model, .error = error};
+    return model->has_devices ? bind_names(binding, &file->sources, bind_sources) : STATUS_OK;
 }

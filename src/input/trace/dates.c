@@ -123,13 +123,30 @@ static bool read_zone(Span rest, Moment *moment) {
     span_take(&rest, ':');
     take_number(&rest, 2, &minutes);
     moment->whole -= sign * (hours * 3600 + minutes * 60);
+    if (span_take(&rest, ' ')) /* the zone's name, as Go writes it after the offset */
+        while (rest.at < rest.end && is_letter(*rest.at))
+            rest.at++;
     return span_is_empty(rest) && hours < 24 && minutes < 60;
+}
+
+static void skip_weekday(Span *rest) {
+    static const char *const DAYS[] = {"mon", "tue", "wed", "thu", "fri", "sat", "sun", NULL};
+    if (span_is_empty(*rest) || !is_letter(*rest->at))
+        return;
+    for (const char *const *day = DAYS; *day; day++) {
+        if (span_starts(*rest, *day)) {
+            span_take_until(rest, ' ');
+            return;
+        }
+    }
 }
 
 Spelling read_date(Span text, Notation *notation, Moment *moment) {
     *moment = (Moment){0};
     bool time_alone = span_length(text) >= 7 && (text.at[1] == ':' || text.at[2] == ':');
+    notation->seen_time_alone |= time_alone;
     if (!time_alone) {
+        skip_weekday(&text);
         int64_t days;
         Spelling spelling = take_day(&text, notation, &days);
         if (spelling != SPELLING_OK)

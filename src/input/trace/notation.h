@@ -15,6 +15,7 @@ typedef struct {
     DecimalMark stated_mark;
     DateOrder stated_order;
     unsigned seen_marks, seen_orders; /* a bit for each value of the enum */
+    bool seen_time_alone;             /* a time of day with no date */
     bool learning;                    /* from a sample of the file, so every value is looked at */
 } Notation;
 

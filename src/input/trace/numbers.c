@@ -2,11 +2,23 @@
 
 #include "base/number.h"
 
+/* As Slurm, pandas and Python's timedelta write it. */
+static bool take_days_mark(Span *rest) {
+    static const char *const MARKS[] = {"-", " days ", " days, ", " day, ", NULL};
+    for (const char *const *mark = MARKS; *mark; mark++) {
+        if (span_starts(*rest, *mark)) {
+            rest->at += strlen(*mark);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool read_elapsed(Span text, double *seconds) {
     unsigned long long part = 0, days = 0, minutes = 0;
     if (!span_take_digits(&text, 9, &part))
         return false;
-    if (span_take(&text, '-')) {
+    if (take_days_mark(&text)) {
         days = part;
         part = 0;
         if (!span_take_digits(&text, 2, &part))
@@ -96,6 +108,8 @@ Spelling tidy_number(Span text, Notation *notation, char plain[LONGEST_NUMBER + 
 
 static Spelling read_untidy(Span text, Quantity quantity, double unit, Notation *notation,
                             double *value) {
+    if (quantity == QUANTITY_TIME && span_find(text, 'd') && read_elapsed(text, value))
+        return SPELLING_OK; /* the comma after its days is no decimal mark */
     char plain[LONGEST_NUMBER + 1];
     Spelling spelling = tidy_number(text, notation, plain);
     if (spelling != SPELLING_OK)

@@ -9,6 +9,7 @@
 enum {
     MAX_LOG_CLASSES = 4096, /* later ones share the class "other" */
     LONGEST_NAME = 255,
+    HALF_A_DAY = 12 * 3600,
 };
 
 static const RoleSet KEPT = ((RoleSet)1 << KEPT_ROLES) - 1;
@@ -159,6 +160,12 @@ static Status note_places(Reader *reader, const Record *record) {
     if (record->has & HAS(DEADLINE) && value[ROLE_DEADLINE] < file->shortest_deadline) {
         file->shortest_deadline = value[ROLE_DEADLINE];
         file->shortest_deadline_place = reader->place;
+        /* On a clock that is over ten years old, its reading is no length that anyone means. */
+        double origin = (double)file->clock.origin;
+        if (origin > 3e8 && !file->is_task_log && value[ROLE_DEADLINE] >= origin &&
+            value[ROLE_DEADLINE] < 1.1 * origin)
+            return reader_error(reader, "the deadline looks like a time on the clock; give the "
+                                        "seconds allowed from arrival");
     }
     if (record->has & HAS(LANE) && value[ROLE_LANE] > 0) {
         double source = 0;
@@ -181,7 +188,14 @@ static Status keep(Reader *reader, Record *record) {
         file->sum[role] += value[role];
         file->count[role]++;
     }
-    file->out_of_order_rows += value[ROLE_ARRIVAL] < reader->last_arrival;
+    if (UNLIKELY(value[ROLE_ARRIVAL] < reader->last_arrival)) {
+        file->out_of_order_rows++;
+        if (reader->notation.seen_time_alone &&
+            reader->last_arrival - value[ROLE_ARRIVAL] > HALF_A_DAY)
+            return reader_error(reader,
+                                "the time of day goes back by over 12 hours, as it would past "
+                                "midnight; add the dates, or if it is all one day, sort the rows");
+    }
     reader->last_arrival = value[ROLE_ARRIVAL];
 
     bool is_duration = (record->has & (HAS(WORK) | HAS(DURATION))) == HAS(DURATION);
