@@ -39,7 +39,7 @@ typedef struct {
 typedef struct Sim Sim;
 
 /* The model must outlive the run. */
-Status sim_create(const Model *model, const RunOptions *options, Sim **sim, Error *error);
+Status sim_create(const Model *model, const RunOptions *options, Sim **result, Error *error);
 void sim_free(Sim *sim);
 
 /* Advances to the next task to place; gives the same decision again until it is answered. NULL

@@ -77,6 +77,7 @@ struct Sim {
     RunOptions options;
     View *view;
     bool books; /* the view keeps bookings */
+    unsigned polls;
     Arena arena;
     Error error; /* its status is the run's */
 
@@ -108,14 +109,13 @@ struct Sim {
     Job *on_offer;  /* the held task that the open decision is for, or NULL */
     Task held_task; /* its task, as believed */
     Openings openings;
-    bool should_reoffer, is_reoffering;
     double last_needed; /* when a task last had to be held for want of a candidate */
-    bool stalled;       /* the held tasks were offered, and nothing has happened since */
+    bool should_reoffer, is_reoffering;
+    bool stalled; /* the held tasks were offered, and nothing has happened since */
 
     int64_t arrived_total, in_system;
     int64_t placed; /* tasks in the system that are not held */
     double task_seconds, first_arrival, last_end;
-    unsigned polls;
     Growth growth;
     Tally tally;
 };
@@ -161,7 +161,7 @@ void station_join(Sim *sim, Job *job);
 void station_leave(Sim *sim, Job *job, bool served);
 void station_end_with_slot(Sim *sim, Job *job);          /* for a job that has just started */
 double station_end_time(const Sim *sim, const Job *job); /* of one running, at the present rate */
-void station_set_factor(Sim *sim, int station, double factor);
+void station_set_factor(Sim *sim, int index, double factor);
 
 /* journey.c: a task's way from its placement to its end. */
 void journey_begin(Sim *sim, Job *job, const Task *believed, int candidate);

@@ -51,10 +51,10 @@ struct View {
     int closed_nodes; /* down or full */
     int links_down;
     bool is_plain;     /* a forecast is just a single core's wait and the run time */
+    bool is_late;      /* some news is not heard at once */
     double top_factor; /* the greatest that any station has had */
 
     /* Late reports. */
-    bool is_late;
     Period refresh;
     double opened_at; /* the time of the last decision */
     Pool report_pool;
