@@ -127,7 +127,7 @@ typedef struct {
 int as_environments(PyObject *handle, void *environments); /* for "O&" */
 void environments_expire(Environments *environments);
 
-/* Adds "objective" and "metrics" for the tasks that have ended. */
+/* Adds "objective" and "metrics" of an episode that has terminated. */
 bool add_results(PyObject *info, const Env *env);
 
 /* step.c */

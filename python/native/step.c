@@ -35,13 +35,13 @@ static PyObject *ended_object(EndedTask task) {
 }
 
 static size_t ended_count(const Env *env) {
-    return env->rewards.settled ? env->rewards.ended_count : 0;
+    return env->rewards.settled ? env->rewards.ended.count : 0;
 }
 
 static PyObject *ended_list(const Env *env) {
     PyObject *list = PyList_New(0);
     for (size_t i = 0; list && i < ended_count(env); i++) {
-        PyObject *ended = ended_object(env->rewards.ended[i]);
+        PyObject *ended = ended_object(env->rewards.ended.of[i]);
         if (!ended || PyList_Append(list, ended) != 0)
             Py_CLEAR(list);
         Py_XDECREF(ended);
@@ -63,7 +63,7 @@ static PyObject *info_of(const Env *env) {
         !put(info, mask_key, array_new(OF_INT8, env->plan->model->candidate_count, FLAT, &mask)) ||
         !put(info, task_key, PyLong_FromLongLong(env->decision ? env->decision->task->id : -1)) ||
         !put(info, ended_key, ended_list(env)) ||
-        (env->stage >= ENV_TERMINATED && !add_results(info, env))) {
+        (env->stage == ENV_TERMINATED && !add_results(info, env))) {
         Py_XDECREF(info);
         return NULL;
     }
@@ -170,7 +170,7 @@ static PyObject *ended_records(const EnvBatch *batch) {
             record->task = -1;
             if (i >= count)
                 continue;
-            const EndedTask *task = &env->rewards.ended[i];
+            const EndedTask *task = &env->rewards.ended.of[i];
             record->task = task->id;
             record->response = task->response;
             record->reward = task->reward;
@@ -203,8 +203,8 @@ FUNCTION(step_batch) {
         array_new(OF_INT64, count, FLAT, &output.tasks));
     if (!arrays)
         return NULL;
-    for (int i = 0; !actions && i < count; i++)
-        env_batch_show(batch, i, &output);
+    if (!actions)
+        env_batch_show(batch, &output);
     Error error;
     if (actions && env_batch_step(batch, actions, &output, &error) != STATUS_OK) {
         Py_DECREF(arrays);

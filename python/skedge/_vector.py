@@ -71,7 +71,7 @@ class DispatchVectorEnv(Environment, VectorEnv[NDArray[np.float32], ArrayLike, N
         observations, rewards, terminated, truncated, masks, tasks = arrays
         info = {"action_mask": masks, "task": tasks, "ended": ended}
         info |= {f"_{key}": self._all.copy() for key in info}
-        for which in (terminated | truncated).nonzero()[0].tolist():
+        for which in terminated.nonzero()[0].tolist():
             info = self._add_info(info, _native.environment_results(self._handle, which), which)
         return observations, rewards, terminated, truncated, info
 

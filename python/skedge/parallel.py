@@ -63,7 +63,7 @@ class DevicesEnv(Environment, ParallelEnv[str, NDArray[np.float32], ArrayLike]):
         arrays, rewards, terminated, truncated, ended = _native.step_devices(self._handle, actions)
         observations, infos = self._devices.show(arrays)
         agents = self.possible_agents
-        results = _native.environment_results(self._handle, 0) if terminated or truncated else {}
+        results = _native.environment_results(self._handle, 0) if terminated else {}
         for info in infos.values():
             info.update(results, ended=[])
         for task in ended:

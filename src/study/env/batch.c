@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "sim/early.h"
+
 static Status fill(EnvBatch *batch, const Scenario *scenario, const EnvOptions *options, int count,
                    Error *error) {
     TRY(env_plan(&batch->plan, scenario, options, error));
@@ -39,17 +41,52 @@ Status env_batch_next_episode(EnvBatch *batch, int which, Error *error) {
     return env_reset(env, env->history.seed, env->history.index + stride, error);
 }
 
-void env_batch_show(const EnvBatch *batch, int which, const BatchOutput *output) {
+static void gather_row(const EnvBatch *batch, int which, const BatchOutput *output) {
     const EnvPlan *plan = &batch->plan;
     const Env *env = &batch->envs[which];
-    env_features_read(&plan->features, env->decision,
-                      output->observations + (size_t)which * plan->features.width);
+    env_features_gather(&plan->features, env->decision,
+                        output->observations + (size_t)which * plan->features.width);
     env_mask_read(plan->model, env->decision,
                   output->masks + (size_t)which * plan->model->candidate_count);
     output->tasks[which] = env->decision ? env->decision->task->id : -1;
     output->rewards[which] = env->rewards.paid ? *env->rewards.paid : 0;
     output->terminated[which] = env->stage == ENV_TERMINATED;
     output->truncated[which] = env->stage == ENV_TRUNCATED;
+}
+
+static void compress_rows(const EnvBatch *batch, const BatchOutput *output) {
+    env_compress(output->observations, (size_t)batch->count * batch->plan.features.width);
+}
+
+void env_batch_show(const EnvBatch *batch, const BatchOutput *output) {
+    for (int i = 0; i < batch->count; i++)
+        gather_row(batch, i, output);
+    compress_rows(batch, output);
+}
+
+/* A few hundred runs do not fit in a core's cache. While one is stepped, those that follow it are
+ * loaded in stages, each of which finds its addresses in what the one before has loaded. */
+static void prefetch_ahead(const Env *env, const int64_t *action, ptrdiff_t way) {
+    const Env *next = env + way, *later = env + 2 * way;
+    prefetch(env + 3 * way, sizeof *env);
+    if (later->decision) {
+        const Pending *pending = &later->rewards.pending;
+        sim_prefetch(later->sim, later->decision);
+        __builtin_prefetch(later->rewards.paid);
+        __builtin_prefetch(later->rewards.ended.of);
+        if (later->history.size)
+            __builtin_prefetch(later->history.actions + later->history.size);
+        if (pending->of) {
+            prefetch(pending->first_end, pending->node_count * sizeof *pending->first_end);
+            prefetch(pending->of, pending->node_count * sizeof *pending->of);
+            __builtin_prefetch(pending->pool.unused);
+        }
+    }
+    if (next->stage == ENV_RUNNING && next->decision) {
+        sim_prefetch_parts(next->sim, (int)action[way]);
+        if (next->rewards.pending.of)
+            __builtin_prefetch(next->rewards.pending.of[action[way]].last);
+    }
 }
 
 static bool has_ended(const Env *env) {
@@ -65,11 +102,17 @@ Status env_batch_step(EnvBatch *batch, const int64_t *actions, const BatchOutput
         error_write(error, cause.status, NULL, 0, "environment %d: %s", i, cause.message);
         return cause.status;
     }
-    for (int i = 0; i < batch->count; i++) {
+    /* Each pass starts with those that the last one left in the cache. */
+    batch->backwards = !batch->backwards;
+    int way = batch->backwards ? -1 : 1;
+    for (int left = batch->count, i = batch->backwards ? left - 1 : 0; left--; i += way) {
         Env *env = &batch->envs[i];
+        if (left >= 3)
+            prefetch_ahead(env, &actions[i], way);
         TRY(has_ended(env) ? env_batch_next_episode(batch, i, error)
                            : env_step(env, &actions[i], error));
-        env_batch_show(batch, i, output);
+        gather_row(batch, i, output);
     }
+    compress_rows(batch, output);
     return STATUS_OK;
 }

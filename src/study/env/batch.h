@@ -8,7 +8,8 @@ enum { MAX_ENVS = 100000 };
 typedef struct {
     EnvPlan plan;
     int count;
-    Env envs[]; /* [count] */
+    bool backwards; /* the last step went from the last to the first */
+    Env envs[];     /* [count] */
 } EnvBatch;
 
 /* The scenario must outlive the batch. */
@@ -28,8 +29,8 @@ typedef struct {
     bool *terminated, *truncated;
 } BatchOutput;
 
-/* Writes one environment's row as it stands. */
-void env_batch_show(const EnvBatch *batch, int which, const BatchOutput *output);
+/* Writes where they stand. */
+void env_batch_show(const EnvBatch *batch, const BatchOutput *output);
 
 /* An environment whose episode has ended ignores its action, and begins the next one. If any
  * action is refused, nothing is stepped. */

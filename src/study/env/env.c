@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "sim/early.h"
+
 Status env_create(Env *env, const EnvPlan *plan, Error *error) {
     *env = (Env){.plan = plan};
     if (!plan->rules.by_device)
@@ -28,10 +30,12 @@ Status env_reset(Env *env, uint64_t seed, uint64_t index, Error *error) {
     RunOptions options = {.episode = env_plan_episode(plan, seed, index),
                           .needs = plan->needs,
                           .on_end = rewards_note,
-                          .context = &env->rewards};
-    TRY(rewards_begin(&env->rewards, &plan->rules, &options.episode, error));
+                          .context = &env->rewards,
+                          .ends_early = !plan->rules.by_device};
     TRY(sim_create(plan->model, &options, &env->sim, error));
+    TRY(rewards_begin(&env->rewards, &plan->rules, &options.episode, env->sim, error));
     env->decision = sim_next(env->sim);
+    env->rewards.now = sim_now(env->sim);
     if (plan->rules.by_device)
         round_open(&env->round, env->decision);
     env->stage = ENV_RUNNING;
@@ -74,6 +78,9 @@ static int64_t recall(const EnvHistory *history, size_t *at) {
 
 static void place(Env *env, int candidate) {
     sim_answer(env->sim, candidate);
+    const Outcome *foreseen = sim_last_foreseen(env->sim);
+    if (foreseen)
+        rewards_note(&env->rewards, foreseen);
     env->decision = sim_next(env->sim);
 }
 

@@ -89,15 +89,15 @@ Status env_features_choose(EnvFeatures *features, const Model *model, const Feat
             return error_input(error, "the unit of '%s' must be a positive number", choice->name);
         double unit = choice->unit != 0 ? choice->unit : typical(SHOWN[kind].measure, model);
         features->of[features->count++] =
-            (EnvFeature){SHOWN[kind].name, kind, kind >= SHOWN_WAIT, unit};
+            (EnvFeature){SHOWN[kind].name, kind, kind >= SHOWN_WAIT, unit, 1 / unit};
         features->width += kind >= SHOWN_WAIT ? model->candidate_count : 1;
     }
     return STATUS_OK;
 }
 
-VECTORIZED void env_compress(float *values, int count) {
+VECTORIZED void env_compress(float *values, size_t count) {
     const float beyond_cap = 1e6F;
-    for (int i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         float ratio = values[i] < beyond_cap ? values[i] : beyond_cap;
         float shown = fast_log(1 + (ratio > 0 ? ratio : 0));
         values[i] = shown < ENV_FEATURE_CAP ? shown : ENV_FEATURE_CAP;
@@ -137,10 +137,10 @@ static double value_of_candidate(Shown kind, const Decision *decision, int candi
     }
 }
 
-static void read_candidates(Shown kind, const Decision *decision, double per_unit, float *values) {
+static void read_candidates(Shown kind, const Decision *decision, const Forecasts *all,
+                            double per_unit, float *values) {
     const int count = decision->count;
     if (kind <= SHOWN_FINISH) {
-        const Forecasts *all = decision_forecasts(decision);
         const double *seconds = kind == SHOWN_WAIT     ? all->wait
                                 : kind == SHOWN_RUN    ? all->run
                                 : kind == SHOWN_FINISH ? all->finish
@@ -156,21 +156,26 @@ static void read_candidates(Shown kind, const Decision *decision, double per_uni
     }
 }
 
-void env_features_read(const EnvFeatures *features, const Decision *decision, float *values) {
+void env_features_gather(const EnvFeatures *features, const Decision *decision, float *values) {
     if (!decision) {
         memset(values, 0, features->width * sizeof *values);
         return;
     }
+    const Forecasts *all = decision_forecasts(decision);
     float *next = values;
     for (const EnvFeature *feature = features->of; feature < features->of + features->count;
          feature++) {
         if (feature->per_candidate) {
-            read_candidates(feature->kind, decision, 1 / feature->unit, next);
+            read_candidates(feature->kind, decision, all, feature->per_unit, next);
             next += decision->count;
         } else {
-            *next++ = (float)(value_of_task(feature->kind, decision) / feature->unit);
+            *next++ = (float)(value_of_task(feature->kind, decision) * feature->per_unit);
         }
     }
+}
+
+void env_features_read(const EnvFeatures *features, const Decision *decision, float *values) {
+    env_features_gather(features, decision, values);
     env_compress(values, features->width);
 }
 

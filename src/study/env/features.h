@@ -18,7 +18,7 @@ typedef struct {
     const char *name;
     int kind;
     bool per_candidate; /* it has a value for each, and not just one */
-    double unit;
+    double unit, per_unit;
 } EnvFeature;
 
 typedef struct {
@@ -40,5 +40,6 @@ void env_mask_read(const Model *model, const Decision *decision, int8_t *mask);
 /* The seconds that count as one. */
 double env_time_unit(const Model *model);
 
-/* Turns ratios to a unit into what is shown. */
-void env_compress(float *values, int count);
+/* The two halves of env_features_read: the ratios to the units, and what is shown for them. */
+void env_features_gather(const EnvFeatures *features, const Decision *decision, float *values);
+void env_compress(float *values, size_t count);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "policy/policy.h"
+#include "sim/early.h"
 
 static double share_of(const RewardRules *rules, const Outcome *outcome, double tasks) {
     return objective_task_loss(&rules->objective, outcome, rules->model->mean_speed, tasks) / tasks;
@@ -72,11 +73,13 @@ static int account_count(const RewardRules *rules) {
 }
 
 Status rewards_begin(Rewards *rewards, const RewardRules *rules, const Episode *episode,
-                     Error *error) {
+                     const Sim *sim, Error *error) {
     rewards_free(rewards);
     rewards->rules = rules;
     rewards->paid = calloc((size_t)account_count(rules), sizeof *rewards->paid);
-    if (!rewards->paid)
+    if (!rewards->paid ||
+        (sim_foresees(sim) &&
+         !pending_create(&rewards->pending, rules->model->node_count, &rewards->arena)))
         return error_memory(error);
     TRY(count_tasks(rules->model, episode, &rewards->tasks, error));
     rewards->tasks = greater(rewards->tasks, 1);
@@ -93,7 +96,7 @@ Status rewards_begin(Rewards *rewards, const RewardRules *rules, const Episode *
 void rewards_free(Rewards *rewards) {
     feed_free(&rewards->feed);
     arena_free(&rewards->arena);
-    free(rewards->ended);
+    free(rewards->ended.of);
     free(rewards->paid);
     *rewards = (Rewards){0};
 }
@@ -102,14 +105,14 @@ void rewards_note(void *context, const Outcome *outcome) {
     Rewards *rewards = context;
     const RewardRules *rules = rewards->rules;
     const Task *task = &outcome->task;
-    if (!RESERVE(rewards->ended, rewards->ended_capacity, rewards->ended_count + 1)) {
-        rewards->out_of_memory = true;
+    bool foreseen = rewards->pending.of && task->node != NO_NODE;
+    if (foreseen && task->id < rewards->next_foreseen)
         return;
-    }
+    rewards->next_foreseen = foreseen ? task->id + 1 : rewards->next_foreseen;
     bool lost = outcome->ending == ENDING_DEADLINE || outcome->ending == ENDING_OUTAGE;
     double charge = lost ? rules->drop_charge : 0;
     rewards->total += rules->scale * charge;
-    rewards->ended[rewards->ended_count++] = (EndedTask){
+    EndedTask ended = {
         .id = task->id,
         .device = rules->model->lane_owner[task->lane],
         .candidate = task->node == LOCAL_NODE ? rules->model->node_count : task->node,
@@ -119,6 +122,20 @@ void rewards_note(void *context, const Outcome *outcome) {
         .response = outcome->response,
         .reward = -rules->scale * (share_of(rules, outcome, rewards->tasks) + charge),
     };
+    if (!(foreseen ? pending_add(&rewards->pending, &ended) : ended_add(&rewards->ended, &ended)))
+        rewards->out_of_memory = true;
+}
+
+/* Lists the foreseen tasks that have ended, and gives the seconds that all of them have spent in
+ * the system since the last time. Each was placed then or before. */
+static double accrue_foreseen(Rewards *rewards, double now) {
+    double seconds = 0;
+    size_t listed = rewards->ended.count;
+    rewards->out_of_memory |= !pending_release(&rewards->pending, now, &rewards->ended);
+    for (size_t i = listed; i < rewards->ended.count; i++)
+        seconds += rewards->ended.of[i].finish - rewards->now;
+    int64_t left = rewards->pending.count;
+    return left ? seconds + (double)left * (now - rewards->now) : seconds;
 }
 
 /* Gives each device the seconds that its tasks have spent in the system since the last time. */
@@ -126,7 +143,6 @@ static Status accrue_by_device(Rewards *rewards, double now, double *seconds, Er
     const Model *model = rewards->rules->model;
     for (int device = 0; device < model->device_count; device++)
         seconds[device] = (double)rewards->in_system[device] * (now - rewards->now);
-    rewards->now = now;
     while (feed_next_time(&rewards->feed) <= now) {
         const Task *tasks = NULL;
         int count = 0;
@@ -136,8 +152,8 @@ static Status accrue_by_device(Rewards *rewards, double now, double *seconds, Er
             seconds[model->lane_owner[task->lane]] += now - task->arrival;
         }
     }
-    for (size_t i = 0; i < rewards->ended_count; i++) {
-        const EndedTask *task = &rewards->ended[i];
+    for (size_t i = 0; i < rewards->ended.count; i++) {
+        const EndedTask *task = &rewards->ended.of[i];
         rewards->in_system[task->device]--;
         seconds[task->device] -= now - task->finish;
     }
@@ -150,19 +166,22 @@ Status rewards_settle(Rewards *rewards, const Sim *sim, const Metrics *final, Er
     const int accounts = account_count(rules);
     double *paid = rewards->paid;
     rewards->settled = true;
-    if (rewards->out_of_memory)
-        return error_memory(error);
     if (rules->by_device) {
         TRY(accrue_by_device(rewards, sim_now(sim), paid, error));
+    } else if (rewards->pending.of) {
+        *paid = accrue_foreseen(rewards, final ? INFINITY : sim_now(sim));
     } else {
         *paid = sim_task_seconds(sim) - rewards->task_seconds;
         rewards->task_seconds = sim_task_seconds(sim);
     }
+    rewards->now = sim_now(sim);
+    if (rewards->out_of_memory)
+        return error_memory(error);
     for (int i = 0; i < accounts; i++)
         paid[i] = 0 - per_second * paid[i];
     /* A task that has ended comes to its share, less what its time has been charged already. */
-    for (size_t i = 0; i < rewards->ended_count; i++) {
-        const EndedTask *task = &rewards->ended[i];
+    for (size_t i = 0; i < rewards->ended.count; i++) {
+        const EndedTask *task = &rewards->ended.of[i];
         paid[rules->by_device ? task->device : 0] +=
             task->reward + per_second * (task->finish - task->arrival);
     }

@@ -4,6 +4,7 @@
 
 #include "sim/arrivals.h"
 #include "sim/objective.h"
+#include "study/env/pending.h"
 
 typedef struct {
     const Model *model;
@@ -17,45 +18,39 @@ typedef struct {
  * so that losing a task does not pay. */
 Status reward_rules_price_drops(RewardRules *rules, Episode episode, double tasks, Error *error);
 
-typedef struct {
-    int64_t id;
-    int device;
-    int candidate; /* or -1 if it was never placed */
-    Ending ending;
-    double arrival, finish, response; /* as in Outcome */
-    double reward;                    /* all that the task came to, over this and earlier steps */
-} EndedTask;
-
 /* Starts as {0}. */
 typedef struct {
     const RewardRules *rules;
-    double *paid;     /* [accounts] by the last settlement */
-    EndedTask *ended; /* [ended_count] that it covers */
-    size_t ended_count, ended_capacity;
+    double *paid;    /* [accounts] by the last settlement */
+    EndedList ended; /* the tasks that it covers */
     bool settled, out_of_memory;
 
-    double tasks;        /* of the whole run */
-    double per_second;   /* loss for each second that a task is in the system */
-    double total;        /* paid so far, but for the charges for drops */
-    double task_seconds; /* charged so far */
+    double tasks;          /* of the whole run */
+    double per_second;     /* loss for each second that a task is in the system */
+    double total;          /* paid so far, but for the charges for drops */
+    double task_seconds;   /* charged so far */
+    double now;            /* of the last settlement */
+    Pending pending;       /* if the run foresees its ends */
+    int64_t next_foreseen; /* the tasks before it have been put there */
 
     /* By device. The run does not tell whose tasks arrive, so a second feed does. */
     Feed feed;
     int64_t *in_system; /* [devices] at `now` */
-    double now;
     Arena arena;
 } Rewards;
 
-/* Begins anew, for a run that has rewards_note as its `on_end` and `rewards` as its context. */
+/* Begins anew, for a run that has rewards_note as its `on_end` and `rewards` as its context. One
+ * that is paid by device must not foresee its ends. */
 Status rewards_begin(Rewards *rewards, const RewardRules *rules, const Episode *episode,
-                     Error *error);
+                     const Sim *sim, Error *error);
 void rewards_free(Rewards *rewards);
 
+/* A foreseen task may be noted twice. */
 void rewards_note(void *rewards, const Outcome *outcome);
 
 /* Forgets the tasks that the last settlement covered. */
 static inline void rewards_open(Rewards *rewards) {
-    rewards->ended_count = rewards->settled ? 0 : rewards->ended_count;
+    rewards->ended.count = rewards->settled ? 0 : rewards->ended.count;
     rewards->settled = false;
 }
 

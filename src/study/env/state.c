@@ -36,7 +36,7 @@ void env_state_read(const Env *env, float *values) {
         work[task->lane] += (float)(task->work / mean_work);
     }
     float *use = work + model->lane_count;
-    env_compress(values, (int)(use - values));
+    env_compress(values, (size_t)(use - values));
     const Usage *usage = decision_usage(decision);
     use = append(use, usage->node_use, model->node_count);
     use = append(use, usage->link_use, model->network.link_count);
