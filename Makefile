@@ -12,8 +12,10 @@ MAKEFLAGS += --no-print-directory
 # $(call configure,FOLDER,OPTIONS)
 configure = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF $(2) $(CMAKE_FLAGS) >/dev/null
 CTEST = ctest -j $(JOBS) --output-on-failure --test-dir
+WITH_PYTHON = -DSKEDGE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/build/venv/bin/python
+PYTEST = build/venv/bin/python -m pytest --quiet
 
-.PHONY: all demo demo-live tests test test-slow test-sanitize lint benchmarks bench results install clean
+.PHONY: all demo demo-live tests python test test-slow test-sanitize lint benchmarks bench results install wheel clean
 
 all:
 	@scripts/setup.sh build
@@ -32,24 +34,36 @@ tests:
 	@$(call configure,build,-DSKEDGE_TESTS=ON)
 	@cmake --build build -j $(JOBS)
 
-test: tests
+python: tests
+	@scripts/setup.sh python
+	@scripts/python-venv.sh build
+	@$(call configure,build,$(WITH_PYTHON))
+	@cmake --build build -j $(JOBS) --target skedge_python
+
+test: python
 	$(CTEST) build
+	PYTHONPATH=$(CURDIR)/build/python $(PYTEST)
 
 test-slow: tests
 	SKEDGE_TEST_SLOW=1 build/tests/docs_commands
 
+# Python itself frees little at exit, so its tests look for leaks by measuring the heap instead.
 test-sanitize:
-	@scripts/setup.sh build test
-	@$(call configure,build/sanitize,-DSKEDGE_TESTS=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo -DSKEDGE_SANITIZE=address$(comma)undefined)
+	@scripts/setup.sh build test python
+	@scripts/python-venv.sh build
+	@$(call configure,build/sanitize,-DSKEDGE_TESTS=ON $(WITH_PYTHON) -DCMAKE_BUILD_TYPE=RelWithDebInfo -DSKEDGE_SANITIZE=address$(comma)undefined)
 	@cmake --build build/sanitize -j $(JOBS)
 	$(CTEST) build/sanitize
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
+	  ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=$(CURDIR)/build/sanitize/python \
+	  $(PYTEST) -m 'not torch and not packaging and not heap'
 comma := ,
 
-lint: tests
+lint: python
 	@scripts/setup.sh lint
 	scripts/lint.sh build
 
-benchmarks: tests
+benchmarks: python
 	@scripts/setup.sh bench
 
 bench: benchmarks
@@ -62,6 +76,11 @@ install: all
 	@$(call configure,build,-DCMAKE_INSTALL_PREFIX=$(PREFIX))
 	@cmake --build build -j $(JOBS)
 	cmake --install build
+
+wheel:
+	@scripts/setup.sh build wheel
+	@$(PYTHON) -m venv build/wheel-venv
+	build/wheel-venv/bin/pip wheel --no-deps --wheel-dir dist .
 
 clean:
 	rm -rf build

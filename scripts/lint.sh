@@ -1,5 +1,6 @@
 #!/bin/sh
-# Layering, format and static checks of all the code. Takes a build folder configured with tests.
+# Layering, format and static checks of all the code. Takes a build folder configured with
+# the tests and the Python package.
 set -eu
 build=$1
 cd "$(dirname "$0")/.."
@@ -13,6 +14,8 @@ if [ -s "$build/tidy.log" ]; then
     exit 1
 fi
 tools=$build/lint-venv
-[ -x "$tools/bin/ruff" ] || { python3 -m venv "$tools" && "$tools/bin/pip" install -q ruff; }
+[ -x "$tools/bin/mypy" ] || { "${PYTHON:-python3}" -m venv "$tools" &&
+    "$tools/bin/pip" install --quiet --no-compile --requirement python/lint-requirements.txt; }
 "$tools/bin/ruff" format --check .
 "$tools/bin/ruff" check .
+"$tools/bin/mypy"

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the missing Debian packages of the kinds named (build, test, lint, bench), saying which.
+# Installs the missing Debian packages of the kinds named (the files in packages/), saying which.
 # Without apt it lists them, and lets the build find out what is there.
 set -eu
 wanted=$(for kind in "$@"; do cat "$(dirname "$0")/packages/$kind"-*.txt; done | sort -u | xargs)

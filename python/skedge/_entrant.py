@@ -73,8 +73,8 @@ class _Predictor:
 
 def _member(policy: Any, entrant: Entrant, scenario: Scenario) -> Handle | UserPolicy:
     if isinstance(policy, str | os.PathLike):
-        is_rule = isinstance(policy, str) and not ({".", "/"} & {*policy} or os.path.exists(policy))
-        policy = rule(policy) if is_rule else load(policy)
+        name = name_of(policy)
+        policy = load(name) if {".", "/"} & {*name} or os.path.isfile(name) else rule(name)
     if isinstance(policy, Policy):
         return policy._handle
     # An environment leaves its features on its observation space, which a model saves.

@@ -6,7 +6,7 @@ import secrets
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Space
 
 from skedge import _native
 from skedge._scenario import Overrides, ScenarioLike, loaded
@@ -71,13 +71,16 @@ class Environment:
     def _create(self) -> _native.Handle:
         return _native.create_environments(self.scenario._handle, *self._options)
 
-    def _box(self, *shape: int) -> Box:
+    def _box(self, *shape: int) -> Space[Any]:
         space = Box(0, self._cap, shape, np.float32)
         # A model that saves its observation space is later scored on the same features and units.
         vars(space)["features"] = self.features
         return space
 
     def _begin(self, which: int, seed: int | None) -> None:
+        # Stable-Baselines3's checker, among others, resets an environment that it has closed.
+        if self._handle is None:
+            self._handle, self._seeded = self._create(), [False] * len(self._seeded)
         if seed is None and not self._seeded[which]:
             seed = secrets.randbits(48)
         _native.reset_environment(self._handle, which, seed)

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import gymnasium
 import numpy as np
-from gymnasium.vector import VectorEnv
+from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
@@ -17,9 +17,6 @@ from skedge._values import as_actions, as_count
 _Step: TypeAlias = tuple[
     NDArray[np.float32], NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]
 ]
-
-# Gymnasium 1.0 has this mode alone, and no enumeration to name it by.
-_NEXT_STEP = getattr(gymnasium.vector, "AutoresetMode", str)("NextStep")
 
 
 class DispatchVectorEnv(Environment, VectorEnv[NDArray[np.float32], ArrayLike, NDArray[Any]]):
@@ -37,7 +34,7 @@ class DispatchVectorEnv(Environment, VectorEnv[NDArray[np.float32], ArrayLike, N
     ) -> None:
         self.num_envs = as_count("num_envs", num_envs)
         self._open((self.num_envs, False, False), max_episode_steps, scenario, **options)
-        self.metadata = {"autoreset_mode": _NEXT_STEP, "render_modes": []}
+        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         self.single_observation_space = self._box(len(self.feature_names))
         self.single_action_space = gymnasium.spaces.Discrete(len(self.scenario.candidates))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -60,6 +57,7 @@ class DispatchVectorEnv(Environment, VectorEnv[NDArray[np.float32], ArrayLike, N
             raise ValueError(f"seeds and a reset_mask must each have {self.num_envs} items")
         for which in np.flatnonzero(chosen).tolist():
             self._begin(which, seeds[which])
+        self.closed = False
         observations, *_, info = self._advance(None)
         return observations, info
 

@@ -33,7 +33,7 @@ class DevicesEnv(Environment, ParallelEnv[str, NDArray[np.float32], ArrayLike]):
         self.feature_names.insert(0, "has_task")
         self._devices = Devices(self.scenario)
         self.possible_agents = list(self._devices.lanes)
-        self.agents = []
+        self.agents: list[str] = []
         width, candidates = len(self.feature_names), len(self.scenario.candidates)
         devices = self.scenario.devices.items()
         self.observation_spaces = {name: self._box(lanes, width) for name, lanes in devices}
