@@ -24,9 +24,7 @@ def date(seconds: float, pattern: str) -> str:
 
 
 def sacct(i: int, t: float) -> str:
-    submit, start, end = (
-        date(t + s, "%Y-%m-%dT%H:%M:%S") for s in (0, 9, 10 + draw(9999))
-    )
+    submit, start, end = (date(t + s, "%Y-%m-%dT%H:%M:%S") for s in (0, 9, 10 + draw(9999)))
     return (
         f"{i}|job{draw(99)}|user{draw(200)}|{submit}|{start}|{end}|COMPLETED|{1 + draw(64)}|"
         f"{1 + draw(64)}G|1-00:00:00"
@@ -59,9 +57,7 @@ def mooncake(_: int, t: float) -> str:
 
 def alibaba(i: int, t: float) -> str:
     start = 1 + int(t) + draw(9999)
-    return (
-        f"M{draw(9)},{draw(99)},j_{i},1,Terminated,{start},{start + draw(300)},100,0.2"
-    )
+    return f"M{draw(9)},{draw(99)},j_{i},1,Terminated,{start},{start + draw(300)},100,0.2"
 
 
 def size() -> float:
@@ -75,9 +71,7 @@ FORMATS: dict[str, tuple[str, Row]] = {
     "native, integers": ("arrival,work", lambda i, _: f"{i},{draw(1000)}"),
     "native, 6 columns": (
         "arrival,work,data_mbit,deadline,class,node",
-        lambda _, t: (
-            f"{1.7e9 + t:.6f},{size():.3f},{size():.2f},30,c{draw(20)},server{draw(10)}"
-        ),
+        lambda _, t: f"{1.7e9 + t:.6f},{size():.3f},{size():.2f},30,c{draw(20)},server{draw(10)}",
     ),
     "native, all quoted": (
         '"arrival","work"',
@@ -90,7 +84,8 @@ FORMATS: dict[str, tuple[str, Row]] = {
     "swf": (
         "; Version: 2.2",
         lambda i, t: (
-            f"{i} {int(t)} 5 {draw(9999)} {1 + draw(64)} -1 -1 8 7200 -1 1 {draw(99)} 1 -1 1 1 -1 -1"
+            f"{i} {int(t)} 5 {draw(9999)} {1 + draw(64)} -1 -1 8 7200 -1 1 {draw(99)} "
+            "1 -1 1 1 -1 -1"
         ),
     ),
     "sacct": (
@@ -110,22 +105,16 @@ FORMATS: dict[str, tuple[str, Row]] = {
     "alibaba-2018": ("", alibaba),
     "alibaba-gpu": (
         "name,cpu_milli,memory_mib,qos,creation_time,deletion_time,scheduled_time",
-        lambda i, t: (
-            f"pod-{i},{draw(32000)},{draw(65536)},LS,{t:.0f},{t + size():.0f},{t:.0f}"
-        ),
+        lambda i, t: f"pod-{i},{draw(32000)},{draw(65536)},LS,{t:.0f},{t + size():.0f},{t:.0f}",
     ),
     "alibaba-genai": (
         "gmt_create,predict_type,predict_status,exec_time_seconds,checkpoint_model_version_id",
-        lambda _, t: (
-            f"{date(t, '%Y-%m-%d %H:%M:%S')},TXT_2_IMG,SUCCEED,{draw(99)}.0,M{draw(99)}"
-        ),
+        lambda _, t: f"{date(t, '%Y-%m-%d %H:%M:%S')},TXT_2_IMG,SUCCEED,{draw(99)}.0,M{draw(99)}",
     ),
     "mooncake": ("", mooncake),
     "raycloudsim": (
         "TaskName,GenerationTime,TaskID,TaskSize,CyclesPerBit,TransBitRate,DDL,SrcName",
-        lambda i, t: (
-            f"t{i},{t:.1f},{i},{1 + draw(99)},{1 + draw(999)},40,60,n{draw(25)}"
-        ),
+        lambda i, t: f"t{i},{t:.1f},{i},{1 + draw(99)},{1 + draw(999)},40,60,n{draw(25)}",
     ),
 }
 
@@ -160,13 +149,9 @@ def main(program: str) -> None:
             small = read(program, path)
             write(path, header, row, 10 * MEGABYTES)
             large = read(program, path)
-            line = (
-                f"{name:20} {10 * MEGABYTES / large:6.0f} {large / small / 10:27.2f}x"
-            )
+            line = f"{name:20} {10 * MEGABYTES / large:6.0f} {large / small / 10:27.2f}x"
             if name.startswith("native"):
-                line += (
-                    f" {min(read_with_pandas(path) for _ in range(3)) / large:17.2f}x"
-                )
+                line += f" {min(read_with_pandas(path) for _ in range(3)) / large:17.2f}x"
             print(line, flush=True)
 
 

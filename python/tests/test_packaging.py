@@ -1,7 +1,6 @@
 """Installing as users do, outside the checkout. These compile the project twice."""
 
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -60,7 +59,9 @@ def test_a_wheel_built_from_the_source_archive_carries_all_that_it_needs(root):
 
 def test_pip_installs_from_a_git_url(root):
     # A repository of the files as they are now, committed or not.
-    skipped = shutil.ignore_patterns(".*", "build", "build-*[!t]", "dist", "__pycache__")
-    shutil.copytree(root, "copy", ignore=skipped)
-    shell("cd copy; git init -q; git add .; git -c user.name=test -c user.email= commit -qm copy")
+    shell(
+        'git init -q copy; cd copy; git --work-tree "$root" add --all\n'
+        "git -c user.name=test -c user.email= commit -qm copy",
+        root=root,
+    )
     install(f"git+file://{Path('copy').absolute()}")
