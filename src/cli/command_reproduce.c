@@ -51,7 +51,7 @@ const Command command_reproduce = {
     .description = "Runs the experiments of the cloud paper or of the edge paper. It prints the "
                    "paper's tables with our figures and the gaps, and draws each of its plots. Run "
                    "again, it does only what is missing or has changed. The cloud paper takes "
-                   "a minute of CPU time, and the edge paper hours.",
+                   "a minute of CPU time, and the edge paper about half an hour.",
     .example = "skedge reproduce cloud --quick --out papers",
     .min_operands = 1,
     .max_operands = 1,
