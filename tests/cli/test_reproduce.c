@@ -143,12 +143,14 @@ TEST(a_rerun_does_only_what_is_missing_or_changed) {
     assert_string_equal(saved("again/edge-tables.json"), saved("edge/edge-tables.json"));
     /* Two trainings at 8 devices, and one each at 6 and at 10. */
     assert_trials("--set agents.lstm-dqn.discount=0.5", "trials: 4 run");
-    assert_trials("--set workload.duration=1", " run, 0 reused");
-    assert_trials("--set workload.duration=1 --seeds 1", " run, 0 reused");
+    assert_trials("--episodes 1 --train-seeds 1 --set workload.duration=1", " run, 0 reused");
+    assert_trials("--episodes 1 --train-seeds 1 --set workload.duration=1 --seeds 1",
+                  " run, 0 reused");
 }
 
 TEST(an_interrupted_run_ends_as_one_left_alone) {
-    const char *command = "reproduce edge --quick --episodes 12 --train-seeds 1";
+    const char *command =
+        "reproduce edge --quick --seeds 1 --train-seeds 1 --set workload.duration=2";
     skedge_ok("%s --out alone --threads 1", command);
     const int signals[] = {SIGINT, SIGKILL, SIGTERM};
     for (int i = 0; i < COUNT_OF(signals); i++) {

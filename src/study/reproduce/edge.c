@@ -131,7 +131,7 @@ static void add_sensitivity(Protocol *protocol, Plot *plot, const char *setting,
                             const char *const *values, int count) {
     for (int i = 0; i < count; i++) {
         const char *set = protocol_text(protocol, "agents.gat-dqn.%s=%s", setting, values[i]);
-        add_reward_line(protocol, plot, values[i],
+        add_reward_line(protocol, plot, protocol_text(protocol, "%s %s", setting, values[i]),
                         (SubjectRequest){"edge", "gat-dqn", .set = {set}});
     }
 }
