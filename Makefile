@@ -11,7 +11,8 @@ MAKEFLAGS += --no-print-directory
 
 # $(call configure,FOLDER,OPTIONS)
 configure = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF $(2) $(CMAKE_FLAGS) >/dev/null
-CTEST = ctest -j $(JOBS) --output-on-failure --test-dir
+# Tests run side by side, so their idle threads must not spin.
+CTEST = OMP_WAIT_POLICY=passive ctest -j $(JOBS) --output-on-failure --test-dir
 WITH_PYTHON = -DSKEDGE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/build/venv/bin/python
 PYTEST = build/venv/bin/python -m pytest --quiet
 
@@ -24,7 +25,7 @@ all:
 	@cmake --build build -j $(JOBS) --target skedge
 
 demo: all
-	build/skedge compare pool
+	build/skedge compare pool --report build/demo.html
 
 demo-live: tests
 	scripts/demo-live.sh build

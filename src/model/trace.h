@@ -14,6 +14,7 @@ typedef struct {
     double *result_data; /* [count] */
     double *deadline;    /* [count] INFINITY for none */
     double *cpu_share;   /* [count] */
+    double *held_for;    /* [count] seconds from arrival until it was sent to `node` */
     float *hint;         /* [count] */
     float *memory;       /* [count] */
     int32_t *cores;      /* [count] */

@@ -30,6 +30,7 @@ Status policy_simulate(const Policy *policy, const Model *model, const RunOption
                        Metrics *metrics, Sim **finished, Error *error) {
     RunOptions own = *options;
     own.needs = policy->needs;
+    own.replays_holds = policy->replays_holds;
     own.order = policy->order;
     own.ends_early = policy->kind != POLICY_LATE_BINDING;
     PolicyRun run;

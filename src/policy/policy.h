@@ -30,6 +30,7 @@ struct Policy {
     /* Refuses a model that it cannot serve, and prepares `run->state`; may be NULL. */
     Status (*begin)(PolicyRun *run, const Model *model, Error *error);
     int (*choose)(PolicyRun *run, const Decision *decision);
+    bool replays_holds;           /* as in RunOptions */
     void *data;                   /* weights or parameters */
     void (*free)(Policy *policy); /* NULL for a built-in rule */
 };
@@ -46,7 +47,7 @@ Status policy_begin(PolicyRun *run, const Policy *policy, const Model *model, ui
                     Error *error);
 void policy_end(PolicyRun *run);
 
-/* Simulates one run; the policy supplies the options' `needs`, `order` and `ends_early`. If
- * `finished` is not NULL it is given the ended run, to look into and free. */
+/* Simulates one run; the policy supplies the options' `needs`, `order`, `ends_early` and
+ * `replays_holds`. If `finished` is not NULL it is given the ended run, to look into and free. */
 Status policy_simulate(const Policy *policy, const Model *model, const RunOptions *options,
                        Metrics *metrics, Sim **finished, Error *error);

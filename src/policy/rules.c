@@ -1,6 +1,6 @@
 /* The rules that need no training. */
-#include "model/route.h"
 #include "policy/batch/rules.h"
+#include "model/route.h"
 #include "policy/lottery.h"
 #include "policy/policy.h"
 
@@ -169,7 +169,7 @@ static const Policy RULES[] = {
     {"local", "the device itself", .begin = begin_local, .choose = choose_local},
     {"nearest", "the device's home node", .begin = begin_nearest, .choose = choose_nearest},
     {"recorded", "the node that the trace names", .begin = begin_recorded,
-     .choose = choose_recorded},
+     .choose = choose_recorded, .replays_holds = true},
     {"central-fifo", "holds tasks, oldest first, for the fastest free core", POLICY_LATE_BINDING,
      NEED_HELD, OFFER_OLDEST_FIRST, .choose = choose_central},
     {"central-sjf", "holds tasks, shortest first, for the fastest free core", POLICY_LATE_BINDING,

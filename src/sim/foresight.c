@@ -18,7 +18,8 @@ static bool nodes_are_predictable(const Model *model) {
 
 bool foresight_create(Sim *sim) {
     const Model *model = sim->model;
-    if (!sim->options.ends_early || !view_can_foresee(sim->view) || !nodes_are_predictable(model))
+    if (!sim->options.ends_early || sim->held_for || !view_can_foresee(sim->view) ||
+        !nodes_are_predictable(model))
         return true;
     sim->foreseen = ARENA_NEW(&sim->arena, Outcome, FORESEEN_BATCH);
     if (!sim->foreseen || !(sim->free_at = ARENA_NEW(&sim->arena, double, model->node_count)))

@@ -11,10 +11,16 @@ static void release_node(Sim *sim, Job *job) {
     sim->should_reoffer = true;
 }
 
+static inline void note_hold(const Sim *sim, Outcome *outcome) {
+    if (isnan(outcome->held_for))
+        outcome->held_for = sim->now - outcome->task.arrival;
+}
+
 static void record(Sim *sim, Job *job, Ending ending) {
     const Model *model = sim->model;
     Outcome *outcome = &job->outcome;
     const Task *task = &outcome->task;
+    note_hold(sim, outcome);
     outcome->ending = ending;
     outcome->finish = sim->now;
     if (ending == ENDING_COMPLETED) {
@@ -103,6 +109,7 @@ void journey_begin(Sim *sim, Job *job, const Task *believed, int candidate) {
     bool is_node = candidate < model->node_count;
     job->outcome.task.node = is_node ? candidate : LOCAL_NODE;
     job->outcome.start = NAN;
+    note_hold(sim, &job->outcome);
     job->first_home = origin.home;
     job->route = route_out(model, &origin, candidate);
     if (sim->books)
@@ -118,7 +125,23 @@ void journey_begin(Sim *sim, Job *job, const Task *believed, int candidate) {
 void journey_delivered(Sim *sim, Job *job) {
     agenda_remove(&sim->transit, &job->item);
     job->place = PLACE_NONE;
-    go_on(sim, job);
+    if (job->hop.kind != HOP_NONE) {
+        go_on(sim, job);
+        return;
+    }
+    sim->placed--;
+    sim->should_reoffer = true;
+    held_add(sim, job, PLACE_HELD);
+}
+
+void journey_postpone(Sim *sim, Job *job, double seconds) {
+    const Task *task = &job->outcome.task;
+    bool until_dropped = job->recorded_node == NO_NODE && job->has_due;
+    job->hop.kind = HOP_NONE;
+    job->outcome.held_for = seconds;
+    sim->placed++;
+    travel(sim, job,
+           until_dropped ? INFINITY : clock_round_up(sim->model, task->arrival + seconds));
 }
 
 void journey_served(Sim *sim, Job *job) {

@@ -13,6 +13,7 @@ typedef enum {
 /* What became of a task. */
 typedef struct {
     Task task;       /* with its true work; `node` is where it was sent, LOCAL_NODE or NO_NODE */
+    double held_for; /* seconds from its arrival until it was first placed, or dropped unplaced */
     double start;    /* seconds: when it began to compute, or NAN */
     double finish;   /* seconds: when it completed or was dropped */
     double response; /* a dropped task counts until its deadline, and is NAN without one */

@@ -12,6 +12,9 @@ Status sim_create(const Model *model, const RunOptions *options, Sim **result, E
     sim->books = options->needs;
     sim->copies_arrivals =
         model->observe.work != WORK_EXACT || options->order == OFFER_SHORTEST_FIRST;
+    const Trace *trace = model->workload.trace;
+    if (options->replays_holds && trace && trace->held_for)
+        sim->held_for = trace->held_for + options->episode.first;
     sim->jobs = sim->sender_queues = (Pool){&sim->arena, NULL};
     sim->view = view_create(model, options->needs, options->episode.seed);
     sim->lane_free = ARENA_NEW(&sim->arena, double, model->network.reserve ? model->lane_count : 1);
@@ -80,7 +83,7 @@ ALWAYS_INLINE Job *admit(Sim *sim) {
     job->outcome.task = sim->arrived[offered->id - sim->arrived->id];
     job->outcome.task.node = NO_NODE;
     job->recorded_node = offered->node;
-    job->outcome.start = NAN;
+    job->outcome.start = job->outcome.held_for = NAN;
     job->outcome.expense = (Expense){0};
     job->has_due = offered->deadline < INFINITY;
     if (job->has_due && !agenda_add(&sim->deadlines, &job->due, task_due(sim->model, offered))) {
@@ -128,8 +131,18 @@ NEVER_INLINE void set_arrival_aside(Sim *sim) {
         set_aside(sim, job);
 }
 
+NEVER_INLINE void postpone_arrival(Sim *sim, double seconds) {
+    Job *job = admit(sim);
+    if (job)
+        journey_postpone(sim, job, seconds);
+}
+
 static inline void offer_arrival(Sim *sim) {
     const Task *task = &sim->offered[sim->answered_count];
+    if (UNLIKELY(sim->held_for) && sim->held_for[task->id] > 0) {
+        postpone_arrival(sim, sim->held_for[task->id]);
+        return;
+    }
     sim->decision = view_open(sim->view, sim->now, task, task,
                               sim->arrived_count - sim->answered_count, may_hold(sim));
     if (UNLIKELY(!sim->decision))

@@ -33,6 +33,7 @@ typedef struct {
     /* Set by a caller that holds no task, and does not mind hearing of a task's end early, as soon
      * as it is certain. That is several times faster on fifo nodes with one core. */
     bool ends_early;
+    bool replays_holds;     /* a task is offered only after the trace's held_for */
     const Control *control; /* for stopping; may be NULL */
 } RunOptions;
 

@@ -14,8 +14,8 @@ typedef enum {
     PLACE_NONE,
     PLACE_HELD,    /* by the policy, or since an outage hit it */
     PLACE_BLOCKED, /* no candidate was allowed when it was last looked at */
-    PLACE_TRANSIT,
-    PLACE_BEHIND, /* another task of its sender */
+    PLACE_TRANSIT, /* with no hop: held for as long as the trace says */
+    PLACE_BEHIND,  /* another task of its sender */
     PLACE_WAITING,
     PLACE_RUNNING,
 } Place;
@@ -96,8 +96,9 @@ struct Sim {
     Motion *motion; /* or NULL */
 
     Feed feed;
-    const Task *arrived; /* [arrived_count] at this instant */
-    const Task *offered; /* the same as believed, in the order of offer */
+    const double *held_for; /* by task id, if holds are replayed; else NULL */
+    const Task *arrived;    /* [arrived_count] at this instant */
+    const Task *offered;    /* the same as believed, in the order of offer */
     int arrived_count, answered_count;
     bool copies_arrivals; /* to `believed`, to change their sizes or order */
     Task *believed;
@@ -165,6 +166,7 @@ void station_set_factor(Sim *sim, int index, double factor);
 
 /* journey.c: a task's way from its placement to its end. */
 void journey_begin(Sim *sim, Job *job, const Task *believed, int candidate);
+void journey_postpone(Sim *sim, Job *job, double seconds);
 void journey_end(Sim *sim, Job *job, Ending ending);
 void journey_served(Sim *sim, Job *job);
 void journey_delivered(Sim *sim, Job *job);

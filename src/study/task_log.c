@@ -8,7 +8,7 @@
 void task_log_begin(TaskLog *log, const Model *model, FILE *stream) {
     *log = (TaskLog){.model = model, .csv = {.stream = stream}};
     fputs("id,arrival,work,data,result_data,source,lane,deadline,cpu_share,cores,memory,class,hint,"
-          "node,start,finish,response,outcome\n",
+          "node,start,finish,response,outcome,held_for\n",
           stream);
 }
 
@@ -43,6 +43,7 @@ static void write_row(TaskLog *log, const Outcome *outcome) {
     csv_time(csv, origin, outcome->finish);
     csv_number(csv, outcome->response);
     csv_text(csv, ending_name(outcome->ending));
+    csv_number(csv, outcome->held_for > 0 ? outcome->held_for : NAN);
     csv_end_row(csv);
     log->next++;
 }

@@ -92,10 +92,10 @@ TEST(the_task_log_of_a_hand_worked_trace) {
     assert_string_equal(
         skedge_ok("run one.yaml --policy random --tasks -"),
         "id,arrival,work,data,result_data,source,lane,deadline,cpu_share,cores,memory,class,hint,"
-        "node,start,finish,response,outcome\n"
-        "0,1700000000,10,0,0,,,,1,1,0,a,,n,1700000000,1700000001,1,completed\n"
-        "1,1700000000.5,40,0,0,,,2,1,1,0,'=1+1,,n,1700000001.5,1700000002.5,2,deadline\n"
-        "2,1700000000.75,5,0,0,,,,1,1,0,a,,n,1700000001,1700000001.5,0.75,completed\n");
+        "node,start,finish,response,outcome,held_for\n"
+        "0,1700000000,10,0,0,,,,1,1,0,a,,n,1700000000,1700000001,1,completed,\n"
+        "1,1700000000.5,40,0,0,,,2,1,1,0,'=1+1,,n,1700000001.5,1700000002.5,2,deadline,\n"
+        "2,1700000000.75,5,0,0,,,,1,1,0,a,,n,1700000001,1700000001.5,0.75,completed,\n");
 }
 
 static void check_replay(const char *scenario, const char *tasks, const char *policy) {
@@ -110,6 +110,8 @@ static void check_replay(const char *scenario, const char *tasks, const char *po
 TEST(a_task_log_replays_to_the_same_bytes) {
     check_replay("cloud", SMALL, "earliest-finish");
     check_replay("pool", SMALL, "two-choices");
+    check_replay("pool", SMALL, "central-sjf");
+    check_replay("pool --set workload.deadline=0.5", SMALL, "central-fifo");
     check_replay("pool --set nodes.server.discipline=ps", SMALL "--set workload.load=0.001",
                  "random");
     check_replay("edge", "--set workload.duration=2", "random");

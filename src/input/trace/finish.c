@@ -76,6 +76,7 @@ Status reader_finish(Reader *reader) {
         .result_data = store->column[ROLE_RESULT_DATA],
         .deadline = store->column[ROLE_DEADLINE],
         .cpu_share = store->column[ROLE_CPU_SHARE],
+        .held_for = store->column[ROLE_HELD_FOR],
         .hint = store->column[ROLE_HINT],
         .memory = store->column[ROLE_MEMORY],
         .cores = store->column[ROLE_CORES],

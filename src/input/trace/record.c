@@ -25,6 +25,7 @@ const RoleInfo ROLES[ROLE_COUNT] = {
                        "a time above 0, or empty for none"},
     [ROLE_CPU_SHARE] = {"cpu_share", VALUE_AMOUNT, QUANTITY_PLAIN, 1, 1 / MOST, 1,
                         "above 0 and at most 1"},
+    [ROLE_HELD_FOR] = AMOUNT("held_for", QUANTITY_TIME),
     [ROLE_READY] = AMOUNT("ready", QUANTITY_TIME),
     [ROLE_QUEUED] = AMOUNT("queued", QUANTITY_TIME),
     [ROLE_RESPONSE] = {"response", VALUE_AMOUNT, QUANTITY_TIME, -1, 0, MOST, "a time from 0"},

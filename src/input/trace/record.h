@@ -15,6 +15,7 @@ typedef enum {
     ROLE_RESULT_DATA,
     ROLE_DEADLINE,
     ROLE_CPU_SHARE,
+    ROLE_HELD_FOR,
     ROLE_READY,
     ROLE_QUEUED,
     ROLE_RESPONSE,
