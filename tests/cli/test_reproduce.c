@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "support/browser.h"
 #include "support/command.h"
 
 /* Each paper is run once, into the folder that has its name. */
@@ -126,6 +127,14 @@ TEST(every_figure_is_drawn_and_every_format_saved) {
     }
 }
 
+TEST(both_reports_are_legible_in_a_browser) {
+    Browser browser;
+    browser_open(&browser);
+    check_page(&browser, scratch_path("cloud.html"));
+    check_page(&browser, scratch_path("edge.html"));
+    browser_close(&browser);
+}
+
 static void assert_trials(const char *options, const char *tally) {
     Ran ran = shell("skedge reproduce edge --quick --out again %s", options);
     assert_int_equal(ran.code, 0);
@@ -198,6 +207,7 @@ int main(void) {
         cmocka_unit_test(the_edge_table_holds_what_compare_gives_and_both_drop_rates),
         cmocka_unit_test(decision_times_are_shown_only_when_asked_for),
         cmocka_unit_test(every_figure_is_drawn_and_every_format_saved),
+        cmocka_unit_test(both_reports_are_legible_in_a_browser),
         cmocka_unit_test(a_rerun_does_only_what_is_missing_or_changed),
         cmocka_unit_test(an_interrupted_run_ends_as_one_left_alone),
         cmocka_unit_test(a_training_that_diverges_leaves_a_blank_and_the_rest_go_on),
