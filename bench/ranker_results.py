@@ -16,7 +16,7 @@ DATA = Path(os.environ.get("SKEDGE_TEST_DATA", "../shared")) / "data"
 TRAIN_SEEDS = int(os.environ.get("TRAIN_SEEDS", "3"))
 PLAIN = ["earliest-finish", "least-wait", "shortest-queue", "weighted-shortest-queue"]
 SIZE_AWARE = ["sita", "fpi", "dice", "card"]
-COST_AWARE = ["least-cost", "lyapunov", "fpi", "dice"]
+COST_AWARE = ["least-cost", "lyapunov", "fpi"]
 TRACES = {
     "nasa": "swf/NASA-iPSC-1993-3.1-cln.swf.gz",
     "hpc2n": "swf/hpc2n.swf",
@@ -49,14 +49,8 @@ CASES = {
     "cloud": (["cloud"], COST_AWARE),
     "cloud-10": (changed("cloud", "workload.arrivals.rate=10"), COST_AWARE),
     **{name: ([name], COST_AWARE) for name in ("edge", "edge-single", "edge-direct")},
-    **{
-        name: ([str(EXAMPLES / f"{name}.yaml")], COST_AWARE)
-        for name in ("energy", "outages")
-    },
-    **{
-        name: (["pool", "--trace", str(DATA / path)], SIZE_AWARE)
-        for name, path in TRACES.items()
-    },
+    **{name: ([str(EXAMPLES / f"{name}.yaml")], COST_AWARE) for name in ("energy", "outages")},
+    **{name: (["pool", "--trace", str(DATA / path)], SIZE_AWARE) for name, path in TRACES.items()},
 }
 OUTSIDE_THE_MIX = ["poisson"] + [
     str(EXAMPLES / f"{name}.yaml")
@@ -125,7 +119,7 @@ def show_case(keep, name):
     policies += [*PLAIN, "central-sjf", "ranker-general", "ranker"]
     options = ["--train-seeds", str(TRAIN_SEEDS)]
     options += ["--baseline", "central-sjf"] if name == "hold" else []
-    results, cpu = compared(folder / "results.json", scenario, policies, *options)
+    results, cpu = compared(folder / f"results-{TRAIN_SEEDS}.json", scenario, policies, *options)
     ranker, metrics = results["ranker"], results["ranker"]["metrics"]
     best = Path(ranker["vs_best_rule"]["rule"]).stem
     cells = [name, value(results["earliest-finish"])]
@@ -144,7 +138,7 @@ def show_larger_clusters(keep):
     for count in 100, 1000:
         scenario = changed("pool", f"nodes.server.count={count}")
         named = ["earliest-finish", *policies]
-        results, _ = compared(keep / f"nodes-{count}.json", scenario, named)
+        results, _ = compared(keep / f"nodes-{count}-{TRAIN_SEEDS}.json", scenario, named)
         greedy = results.pop("earliest-finish")
         each = "; ".join(f"{value(one)}, {change(one)}" for one in results.values())
         print(f"{count} nodes: earliest-finish {value(greedy)}; pool policies {each}")
