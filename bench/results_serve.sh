@@ -1,8 +1,9 @@
 #!/bin/bash
-# results_serve.sh BUILD: the live table of docs/deployment.md. It takes about ten minutes.
+# results_serve.sh BUILD: the live table of docs/deployment.md. It takes 25 minutes, mostly asleep:
+# requests are long, so that a busy machine adds little to them.
 . "$(dirname "$0")/testbed/rig.sh"
 . "$rig/contest.sh"
-tasks=${TASKS:-30000} policy=${POLICY:-ranker} speed_up=${SPEED_UP:-5}
+tasks=${TASKS:-30000} policy=${POLICY:-ranker} speed_up=${SPEED_UP:-1}
 policies=${POLICIES:-$work} # a folder, to keep the trained policies between runs
 
 for sizes in exact estimated; do
@@ -23,7 +24,6 @@ by_hint='/balance/a http-request set-priority-class req.hdr(x-size-hint),field(1
 
 known=$work/fifo-exact.yaml blind=$work/fifo-estimated.yaml
 haproxy_alone leastconn "$known" shortest-queue ''
-haproxy_alone roundrobin "$known" round-robin 's/leastconn/roundrobin/'
 haproxy_alone "leastconn, weighted" "$known" weighted-shortest-queue "$weighted"
 haproxy_alone "first, maxconn 1" "$known" central-fifo "$fastest_first"
 haproxy_alone "first, maxconn 1, priority by hint" "$known" central-sjf "$fastest_first $by_hint"

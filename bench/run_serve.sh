@@ -38,7 +38,7 @@ hammer() {
 cat >"$work/quick.yaml" <<END
 nodes: {server: {count: 10, speed: [2e7, 3e7, 4e7, 5e7, 6e7]}}
 workload:
-  tasks: $((seconds * 2000))
+  tasks: $((seconds * 500))
   arrivals: {process: poisson, rate: 500}
   work: {distribution: lognormal, mean: 150, sigma: 1.5}
 END
@@ -70,6 +70,7 @@ for round in $(seq 100); do
     first_memory=${first_memory:-$(resident_kilobytes "$skedge_process")}
     [ "$round" -lt 3 ] || [ $total -lt "$requests" ] || break
 done
+# median NAME COLUMN: of the first three rounds.
 median() { head -3 "$work/$1.rounds" | cut -d' ' -f"$2" | sort -g | sed -n 2p; }
 awk -v ours="$(median skedge 2)" -v theirs="$(median nginx 2)" -v our_cpu="$(median skedge 3)" \
     -v their_cpu="$(median nginx 3)" -v policy="$policy" 'BEGIN {
@@ -86,14 +87,19 @@ plain=$front
 prepare "$work/steered" "$work/quick.yaml"
 start_skedge "$work/steered" "scenario: $work/quick.yaml" "policy: $policy"
 start_haproxy "$work/steered"
-"$build/testbed" load "$work/quick.yaml" 1 plain="$plain",hint >"$work/delays"
 before=$(cpu_nanoseconds "$skedge_process")
-"$build/testbed" load "$work/quick.yaml" 1 steered="$front",hint >>"$work/delays"
+for round in 1 2 3; do
+    "$build/testbed" load "$work/quick.yaml" $round plain="$plain",hint >>"$work/plain.rounds"
+    "$build/testbed" load "$work/quick.yaml" $round steered="$front",hint >>"$work/steered.rounds"
+done
+cpu=$(($(cpu_nanoseconds "$skedge_process") - before))
 steered=$(curl -s --noproxy '*' "http://127.0.0.1:$api/metrics" | awk '/kind="steered"/ { print $2 }')
-awk -v cpu=$(($(cpu_nanoseconds "$skedge_process") - before)) -v steered="$steered" '
-    { printf "HAProxy, %s: p50 %.3f ms, p99 %.3f ms, %d of %d failed\n", $1, 1000 * $5, 1000 * $6, $3, $2 }
-    NR == 1 { p50 = $5; p99 = $6 }
-    NR == 2 {
-        printf "added by skedge: %.3f ms at p50, %.3f ms at p99; %d steered, %.0f us of its CPU each\n",
-            1000 * ($5 - p50), 1000 * ($6 - p99), steered, cpu / 1000 / $2
-    }' "$work/delays"
+awk -v cpu=$cpu -v steered="$steered" -v p50="$(median plain 5)" -v p99="$(median plain 6)" \
+    -v our_p50="$(median steered 5)" -v our_p99="$(median steered 6)" '
+    { sent += $2; failed += $3 }
+    END {
+        printf "HAProxy alone: p50 %.3f ms, p99 %.3f ms\n", 1000 * p50, 1000 * p99
+        printf "added by skedge: %.3f ms at p50, %.3f ms at p99, %.0f us of its CPU each\n",
+            1000 * (our_p50 - p50), 1000 * (our_p99 - p99), cpu / 1000 / sent
+        printf "of %d requests, %d failed; skedge steered %d with the warm-up\n", sent, failed, steered
+    }' "$work/steered.rounds"

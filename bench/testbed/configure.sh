@@ -22,6 +22,7 @@ fit "$deploy/haproxy.cfg" | awk -v folder="$folder" '
     }
     /timeout (client|server) 60s/ { $0 = "    timeout " $2 " 1h" }
     { print }
+    /^defaults/ { print "    timeout queue 1h" }
     /^global/ {
         print "    stats socket " folder "/admin.sock level admin expose-fd listeners"
         print "    nbthread 1"

@@ -38,12 +38,13 @@ void haproxy_hear_log(Dispatcher *dispatcher, double now, Span line) {
         dispatcher->counters.refusals[REFUSAL_REQUEST]++;
         return;
     }
+    /* Under a millisecond, HAProxy's timers say nothing, and our own clock is used. */
     EndReport report = {.key = dispatcher_key(dispatcher, id),
                         .completed = status < 500 && span_starts(termination, "--"),
                         .is_rejected = status >= 400,
                         .names_node = true,
                         .node = haproxy_node(dispatcher, server),
-                        .response = active >= receiving ? (active - receiving) / 1000 : NAN,
+                        .response = active > receiving ? (active - receiving) / 1000 : NAN,
                         .duration = NAN};
     dispatcher_end(dispatcher, now, &report);
 }

@@ -18,7 +18,7 @@ static void serve(const char *scenario, const char *api, const char *lines) {
     port = free_port();
     configure(scenario, api, lines);
     scratch_file("skedge.log", "");
-    server = launch("skedge.log", "skedge serve dispatcher.yaml --threads 1");
+    server = launch("skedge.log", "skedge serve dispatcher.yaml --threads 1 --time-limit 0.1");
     await(log_has("skedge.log", "serving"));
 }
 
@@ -125,6 +125,27 @@ TEST(oversized_malformed_and_slow_requests_do_not_disturb_others) {
     assert_stops_cleanly();
 }
 
+TEST(a_client_that_never_reads_is_not_buffered_for) {
+    serve(TWO_NODES, "", "");
+    static char requests[1 << 16];
+    static const char REQUEST[] = "GET /metrics HTTP/1.1\r\nA: bc\r\n\r\n";
+    for (size_t i = 0; i < sizeof requests; i++)
+        requests[i] = REQUEST[i % (sizeof REQUEST - 1)];
+    int greedy = connect_to(port);
+    setsockopt(greedy, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = 1},
+               sizeof(struct timeval));
+    size_t total = 0;
+    for (ssize_t sent; total < 1 << 28; total += (size_t)sent) {
+        size_t at = total % sizeof requests;
+        if ((sent = send(greedy, requests + at, sizeof requests - at, MSG_NOSIGNAL)) < 0)
+            break;
+    }
+    assert_true(total < 1 << 26); /* no more than the kernel's buffers hold */
+    await(metric(port, "refusals_total{kind=\"slow\"}") >= 1);
+    close(greedy);
+    assert_stops_cleanly();
+}
+
 TEST(connections_are_bounded) {
     serve(TWO_NODES, "", "limits: {connections: 2, request_time: 10 min}");
     int first = connect_to(port), second = connect_to(port);
@@ -157,7 +178,8 @@ static void reload(const char *counter, int count) {
 
 TEST(sighup_reloads_and_a_bad_file_leaves_the_old_one_running) {
     serve(TWO_NODES, "", "");
-    skedge_ok("train served.yaml --agent fpi --no-score --threads 1 -o tuned.safetensors");
+    skedge_ok("train served.yaml --agent fpi --time-limit 0.1 --no-score --threads 1 -o "
+              "tuned.safetensors");
     call("POST /v1/decide", "{\"id\": \"kept\"}");
     configure(TWO_NODES, "", "policy: tuned.safetensors\nmode: shadow");
     reload("done", 1);
@@ -248,6 +270,7 @@ int main(void) {
         cmocka_unit_test_teardown(bad_requests_are_told_their_fault, stop_all),
         cmocka_unit_test_teardown(oversized_malformed_and_slow_requests_do_not_disturb_others,
                                   stop_all),
+        cmocka_unit_test_teardown(a_client_that_never_reads_is_not_buffered_for, stop_all),
         cmocka_unit_test_teardown(connections_are_bounded, stop_all),
         cmocka_unit_test_teardown(with_a_token_only_health_is_open, stop_all),
         cmocka_unit_test_teardown(sighup_reloads_and_a_bad_file_leaves_the_old_one_running,

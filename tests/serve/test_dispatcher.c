@@ -287,6 +287,7 @@ TEST(recording_survives_a_restart_a_full_disk_and_rotation) {
     struct rlimit before;
     getrlimit(RLIMIT_FSIZE, &before);
     signal(SIGXFSZ, SIG_IGN);
+    control_threads(NULL); /* LLVM's OpenMP writes a file when it starts */
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){size + 10, before.rlim_max});
     complete_one(dispatcher, 2);
     setrlimit(RLIMIT_FSIZE, &before);

@@ -54,7 +54,7 @@ static void start(const char *config, const char *edit) {
     scratch_file("dispatcher.yaml", text_of("scenario: pool.yaml\nlearn_speeds: no\n%s\n", config));
     Ran ran =
         shell("set -e; cat slow.log fast.log >backends; '%s/bench/testbed/configure.sh' '%s' .;"
-              "cat sockets.yaml >>dispatcher.yaml; %s; cat ports",
+              "cat sockets.yaml >>dispatcher.yaml; sed -i /nbthread/d haproxy.cfg; %s; cat ports",
               SOURCE_DIR, BUILD_DIR, edit);
     assert_int_equal(ran.code, 0);
     char *ports = (char *)ran.out;
@@ -117,6 +117,27 @@ TEST(haproxy_follows_the_advice_and_reports_each_end) {
     assert_contains(traffic, ",/things/{id},");
     assert_contains(traffic, ",/upload,5,");
     assert_contains(traffic, ",/upload,2.5,");
+}
+
+TEST(the_loop_closes_from_haproxys_log_to_a_served_policy) {
+    start("mode: off\nrecord: traffic.csv",
+          PATIENT "; sed -i '/^global/a log stdout len 8192 format raw local0' haproxy.cfg");
+    scratch_file("load.yaml", "extends: pool.yaml\nworkload: {tasks: 300, work: 10}");
+    assert_int_equal(shell("testbed load load.yaml 1 all=%d", rig.front).code, 0);
+    await(metric(rig.api, "in_flight") == 0);
+    skedge_ok("init haproxy.log -o mine.yaml");
+    skedge_ok(
+        "train mine.yaml --agent fpi --time-limit 0.1 --no-score --threads 1 -o mine.safetensors");
+    scratch_file("dispatcher.yaml", text_of("scenario: mine.yaml\npolicy: mine.safetensors\n%s",
+                                            file_content(scratch_path("sockets.yaml"), NULL)));
+    kill(rig.skedge, SIGHUP);
+    await(count_of("reloads", "done") == 1);
+    steer(10, "fast");
+    assert_ends_in_step();
+    assert_false(log_has("skedge.log", "no server called") || log_has("skedge.log", "not a node"));
+    skedge_ok("train mine.yaml --trace traffic.csv --agent fpi --time-limit 0.1 --no-score "
+              "--threads 1 -o "
+              "next.safetensors");
 }
 
 TEST(a_draining_or_dead_backend_gets_no_new_work) {
@@ -247,6 +268,7 @@ TEST(peers_off_the_allow_list_are_not_heard) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(haproxy_follows_the_advice_and_reports_each_end, stop_all),
+        cmocka_unit_test_teardown(the_loop_closes_from_haproxys_log_to_a_served_policy, stop_all),
         cmocka_unit_test_teardown(a_draining_or_dead_backend_gets_no_new_work, stop_all),
         cmocka_unit_test_teardown(killing_the_dispatcher_under_load_fails_no_request, stop_all),
         cmocka_unit_test_teardown(a_reload_of_haproxy_loses_no_end, stop_all),

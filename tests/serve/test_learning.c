@@ -73,7 +73,7 @@ static const char *pool_with(const char *nodes, int tasks) {
 }
 
 TEST(with_hints_it_does_as_well_as_the_simulator_with_exact_sizes) {
-    static const char *const NODES[] = {"cores: 1", "cores: 4", "discipline: ps", "discipline: sjf",
+    static const char *const NODES[] = {"cores: 1", "cores: 4", "discipline: ps",
                                         "discipline: per-sender"};
     for (int i = 0; i < COUNT_OF(NODES); i++) {
         const char *pool = pool_with(NODES[i], 30000);

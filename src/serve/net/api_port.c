@@ -19,10 +19,14 @@ typedef struct {
 
 static void note_input(struct evbuffer *input, const struct evbuffer_cb_info *change,
                        void *context) {
-    (void)input;
     Client *client = context;
-    if (change->n_added)
-        guest_asks(&client->guest, loop_now(client->port->gate.loop));
+    if (!change->n_added)
+        return;
+    guest_asks(&client->guest, loop_now(client->port->gate.loop));
+    /* A limit slows every read, so only a client that runs far ahead of its answers is given one.
+     */
+    if (evbuffer_get_length(input) > MOST_BUFFERED)
+        bufferevent_setwatermark(client->guest.stream, EV_READ, 0, MOST_BUFFERED);
 }
 
 static void forget_client(struct evhttp_connection *connection, void *context) {

@@ -36,7 +36,6 @@ bool gate_admit(Gate *gate, Guest *guest, struct bufferevent *stream) {
         return false;
     }
     setsockopt(bufferevent_getfd(stream), IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    bufferevent_setwatermark(stream, EV_READ, 0, MOST_BUFFERED);
     *guest = (Guest){.stream = stream, .is_asking = true, .since = loop_now(gate->loop)};
     list_append(&gate->guests, &guest->link);
     gate->count++;

@@ -1,6 +1,7 @@
 #include "serve/net/server.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 #include "serve/net/api_port.h"
@@ -88,6 +89,8 @@ static void on_hangup(evutil_socket_t number, short events, void *server) {
 }
 
 static struct event_base *make_base(void) {
+    /* This keeps libevent from calling calloc, which goes round glibc's cache of small blocks. */
+    event_set_mem_functions(malloc, realloc, free);
     struct event_config *config = event_config_new();
     if (!config)
         return NULL;
