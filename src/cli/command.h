@@ -29,8 +29,8 @@ typedef struct {
     const char *help;
     OptionType type;
     char letter; /* of its short form, or 0 */
- bool required;
- size_t offset;
+    bool required;
+    size_t offset;
     double min, max;        /* of an OPTION_INT or OPTION_NUMBER */
     Names (*choices)(void); /* the only values allowed, or NULL; also for an OPTION_TEXT */
 } Option;
@@ -101,6 +101,14 @@ ScenarioRequest scenario_request(const Invocation *call, const char *name);
  * It leaves the path as it was. `path` and `scenario` may each be NULL. */
 Status check_output(const Invocation *call, const Scenario *scenario, const char *path,
                     Error *error);
+Status check_not_read(const Invocation *call, const Scenario *scenario, const char *path,
+                      Error *error); /* the second half alone */
+
+/* The same for --report, which also replaces only a page. */
+Status check_report(const Invocation *call, const Scenario *scenario, Error *error);
+
+/* Whether two paths lead to one file, which need not exist yet. Each may be NULL. */
+bool same_file(const char *a, const char *b);
 
 /* Takes the progress bar off the terminal. Call it before writing results. */
 void clear_progress(const Invocation *call);

@@ -4,7 +4,7 @@
 
 static Status compare_on(const Invocation *call, const Scenario *scenario, Error *error) {
     Comparison *comparison = NULL;
-    TRY(check_output(call, scenario, call->report, error));
+    TRY(check_report(call, scenario, error));
     TRY(compare(scenario, &call->compare, &call->control, &comparison, error));
     clear_progress(call);
     Status status =

@@ -15,7 +15,7 @@ static const Option OPTIONS[] = {
 };
 
 static Status carry_out(const Invocation *call, Reproduction *reproduction, Error *error) {
-    TRY(check_output(call, NULL, call->report, error));
+    TRY(check_report(call, NULL, error));
     TRY(reproduction_run(reproduction, &call->control, error));
     TRY(reproduction_save_tables(reproduction, call->timing, error));
     TRY(reproduction_draw(reproduction, call->timing, call->command_line, call->report, error));

@@ -52,7 +52,7 @@ static Status show(const void *context, Error *error) {
 static Status carry_out(const Invocation *call, const Settings *settings, Shard shard, Sweep *sweep,
                         Error *error) {
     TRY(sweep_plan(sweep, settings->folder, &call->control, error));
-    TRY(check_output(call, NULL, call->report, error));
+    TRY(check_report(call, NULL, error));
     SweepTally tally;
     TRY(sweep_run(sweep, (int)shard.index, (int)shard.count, &call->control, &tally, error));
     if (shard.count > 1 && tally.missing > 0) {
@@ -65,8 +65,10 @@ static Status carry_out(const Invocation *call, const Settings *settings, Shard 
                                  &(Finished){call, settings->folder, tally}, error));
     }
     if (tally.failed > 0)
-        return error_failed(error, "%d of the cells failed; the same command tries those again",
-                            tally.failed);
+        return error_failed(
+            error, "%d of the cells failed; the same command tries those again%s", tally.failed,
+            shard.count > 1 ? ", and without --shard it also writes results.csv from the rest"
+                            : "");
     return STATUS_OK;
 }
 

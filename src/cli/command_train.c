@@ -1,5 +1,5 @@
 #include <limits.h>
-#include <string.h>
+#include <stdlib.h>
 
 #include "base/output_file.h"
 #include "cli/command.h"
@@ -26,23 +26,38 @@ static const Option OPTIONS[] = {
      .offset = offsetof(Settings, no_score)},
 };
 
-static bool same_path(const char *a, const char *b) {
-    return a && b && strcmp(a, b) == 0;
+static Status check_files(const Invocation *call, const Settings *settings,
+                          const Training *training, const char *checkpoint, Error *error) {
+    const char *outputs[] = {settings->output, checkpoint, settings->curve, call->report};
+    for (int i = 0; i < COUNT_OF(outputs); i++) {
+        for (int earlier = 0; earlier < i; earlier++)
+            if (same_file(outputs[i], outputs[earlier]))
+                return error_input(
+                    error,
+                    "--output, its checkpoint, --curve and --report each need their own file");
+        /* A policy may be trained on in place. */
+        if (i > 0 && same_file(outputs[i], settings->from))
+            return error_input(
+                error, "an output would replace %s, which --from reads; choose another name",
+                settings->from);
+    }
+    for (int i = 0; i < training->scenario_count; i++) {
+        TRY(check_output(call, training->scenarios[i], settings->output, error));
+        TRY(check_not_read(call, training->scenarios[i], checkpoint, error));
+        TRY(check_output(call, training->scenarios[i], settings->curve, error));
+        TRY(check_report(call, training->scenarios[i], error));
+    }
+    return STATUS_OK;
 }
 
-static Status check_request(const Invocation *call, const Settings *settings,
+static Status check_request(const Invocation *call, const Settings *settings, const Agent *agent,
                             const Training *training, Error *error) {
-    if (same_path(settings->output, settings->curve) || same_path(settings->output, call->report) ||
-        same_path(settings->curve, call->report))
-        return error_input(error, "--output, --curve and --report each need their own file");
-    if (same_path(settings->from, settings->curve) || same_path(settings->from, call->report))
-        return error_input(error, "an output would replace %s, which --from reads", settings->from);
-    for (int i = 0; i < training->scenario_count; i++) {
-        TRY(agents_check(training->scenarios[i], error));
-        TRY(check_output(call, training->scenarios[i], settings->output, error));
-        TRY(check_output(call, training->scenarios[i], settings->curve, error));
-        TRY(check_output(call, training->scenarios[i], call->report, error));
-    }
+    TRY(train_check(agent, training, error));
+    char *checkpoint = checkpoint_path(settings->output);
+    Status status =
+        checkpoint ? check_files(call, settings, training, checkpoint, error) : error_memory(error);
+    free(checkpoint);
+    TRY(status);
     return settings->no_score ? STATUS_OK : score_trained(NULL, training, &call->compare, error);
 }
 
@@ -56,7 +71,7 @@ static Status save_curve(const Curve *curve, const char *path, Error *error) {
 static Status train(const Invocation *call, const Settings *settings, const Training *training,
                     Trained *trained, Error *error) {
     const Agent *agent = settings->agent ? agent_find(settings->agent) : default_agent();
-    TRY(check_request(call, settings, training, error));
+    TRY(check_request(call, settings, agent, training, error));
     guard_checkpoint(settings->output, settings->resume, &call->control);
     TRY(train_and_save(agent, training, settings->output, trained, error));
     if (settings->curve)

@@ -30,6 +30,8 @@ typedef struct {
     /* Branches for their owners to check; each may be NULL. */
     const Setting *objective, *policies, *agents;
     TraceFile *trace_file; /* or NULL */
+    int file_count;
+    const char **files; /* [file_count] its own file and those that it extends */
     size_t input_count, input_capacity;
     const char **inputs; /* [input_count] the data files that it names, as `root` has them */
     Arena arena;

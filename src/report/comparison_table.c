@@ -67,7 +67,7 @@ static double seconds_per_task(const Result *result) {
 static void ranking_row(Sheet *sheet, const Comparison *comparison, const Columns *columns,
                         int rank, bool timing) {
     const Result *result = &comparison->results[rank];
-    bool best = rank == 0 && comparison->count > 1;
+    bool best = rank == 0 && comparison->count > 1 && isfinite(result->objective.mean);
     sheet_cell(sheet, "%s%s", result->name, result->kind == POLICY_LATE_BINDING ? " †" : "");
     sheet_strong(sheet, best);
     sheet_aside(sheet, result->unstable ? "(unstable)" : "");

@@ -1,6 +1,7 @@
 #include "report/page.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -202,7 +203,26 @@ static const char *folder_beside(const char *path, Arena *arena) {
     return arena_printf(arena, "%.*s-figures", (int)stem, path);
 }
 
+Status page_check_path(const char *path, Error *error) {
+    struct stat target;
+    if (!path || fnmatch("*.htm", path, FNM_CASEFOLD) == 0 ||
+        fnmatch("*.html", path, FNM_CASEFOLD) == 0 || stat(path, &target) != 0 ||
+        !S_ISREG(target.st_mode) || target.st_size == 0)
+        return STATUS_OK;
+    char start[sizeof "<!DOCTYPE html>" - 1];
+    FILE *file = fopen(path, "rbe");
+    bool is_page =
+        file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, HEAD, sizeof start) == 0;
+    if (file)
+        fclose(file);
+    return is_page ? STATUS_OK
+                   : error_at(error, path, 0,
+                              "a report would replace this file, which is no HTML page; choose a "
+                              "name that ends in .html");
+}
+
 Status page_save(Page *page, const char *path, const char *folder, Error *error) {
+    TRY(page_check_path(path, error));
     if (page)
         set_among_figures(page, false);
     if (!page || page->arena.failed || fflush(page->html) != 0 || ferror(page->html))

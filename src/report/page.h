@@ -33,6 +33,10 @@ Arena *page_arena(Page *page);
  * are drawn, so call this first only to choose the order. Returns the name's number. */
 int page_colour(Page *page, const char *name);
 
+/* Refuses to put a page in place of a file that is none, by its name and its content. `path` may
+ * be NULL. page_save does this too. */
+Status page_check_path(const char *path, Error *error);
+
 /* Writes the figures as NAME.svg and NAME.csv in `folder`, and then the page to `path`. A NULL
  * folder for "x/report.html" is "x/report-figures". With a NULL `path`, writes only the figures. */
 Status page_save(Page *page, const char *path, const char *folder, Error *error);

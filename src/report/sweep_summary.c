@@ -19,17 +19,33 @@ static int policy_number(SweepSummary *summary, const char *name) {
     for (int i = 0; i < summary->policy_count; i++)
         if (strcmp(summary->policies[i], name) == 0)
             return i;
-    if (summary->policy_count == SUMMARY_POLICIES)
+    if (summary->policy_count == SUMMARY_POLICIES) {
+        summary->lacks_policies = true;
         return -1;
+    }
     summary->policies[summary->policy_count] = SAY("%s", name);
     return summary->policy_count++;
+}
+
+/* NULL if the first two are level in the objective and in drops. */
+static const char *winner_of(const json_t *results) {
+    const json_t *first = json_array_get(results, 0), *second = json_array_get(results, 1);
+    double objective[2], drops[2];
+    for (int i = 0; i < 2; i++) {
+        const json_t *result = i ? second : first;
+        objective[i] = estimate_from_json(json_object_get(result, "objective")).mean;
+        drops[i] =
+            estimate_from_json(json_object_get(json_object_get(result, "metrics"), "dropped")).mean;
+    }
+    bool level = objective[0] == objective[1] || (isnan(objective[0]) && isnan(objective[1]));
+    return second && level && drops[0] == drops[1] ? NULL : text_at(first, "policy");
 }
 
 static void keep_cell(SweepSummary *summary, const json_t *set, const json_t *results) {
     CellSummary *cell = &summary->cells[summary->kept_count++];
     for (int i = 0; i < summary->key_count; i++)
         cell->values[i] = SAY("%s", text_at(set, summary->keys[i]));
-    cell->best = SAY("%s", text_at(json_array_get(results, 0), "policy"));
+    cell->best = SAY("%s", winner_of(results) ? winner_of(results) : "(a tie)");
     for (int policy = 0; policy < SUMMARY_POLICIES; policy++)
         for (int shown = 0; shown < SHOWN_COUNT; shown++)
             cell->figure[policy][shown] = (Estimate){NAN, NAN, NAN};
@@ -64,7 +80,8 @@ static Status take_cell(void *context, json_t *set, const CellKey *key, Error *e
     const json_t *results = json_object_get(comparison, "results");
     if (summary->kept_count < SUMMARY_CELLS)
         keep_cell(summary, set, results);
-    int winner = policy_number(summary, text_at(json_array_get(results, 0), "policy"));
+    int winner = winner_of(results) ? policy_number(summary, winner_of(results)) : -1;
+    summary->ties += !winner_of(results);
     if (winner >= 0)
         summary->wins[winner]++;
     json_decref(comparison);
@@ -105,7 +122,15 @@ const char *sweep_verdict(SweepSummary *summary) {
                             : SAY("%s is best in %s of the %s cells", name, count.text, all.text);
         wins[next] = 0;
     }
-    return summary->cell_count ? SAY("%s.", verdict) : "No cell has finished.";
+    if (summary->cell_count == 0)
+        return "No cell has finished.";
+    if (summary->ties == summary->cell_count)
+        return "The best policies tie in every cell.";
+    if (!*verdict)
+        return "results.csv lists each cell's policies, best first.";
+    return summary->ties
+               ? SAY("%s; the best tie in %s.", verdict, readable_number(summary->ties, 0).text)
+               : SAY("%s.", verdict);
 }
 
 static Scale common_scale(const SweepSummary *summary, int rows) {
@@ -150,6 +175,10 @@ void sweep_table(Sheet *sheet, SweepSummary *summary, bool verdict) {
         sheet_note(sheet, "%s", sweep_verdict(summary));
     if (unstable)
         sheet_note(sheet, "! marks an unstable result: the backlog was still growing at the end.");
+    if (summary->lacks_policies)
+        sheet_note(sheet,
+                   "Only %d of the policies are shown and counted; results.csv has them all.",
+                   SUMMARY_POLICIES);
     if (rows < summary->cell_count)
         sheet_note(sheet, "These are the first %d cells; results.csv has them all.", rows);
     sheet->arena.failed |= summary->arena.failed;

@@ -28,7 +28,8 @@ typedef struct {
     const char *keys[MAX_VARIED];
     int policy_count;
     const char *policies[SUMMARY_POLICIES];
-    int wins[SUMMARY_POLICIES]; /* over all the cells */
+    bool lacks_policies;              /* the cells have more */
+    int wins[SUMMARY_POLICIES], ties; /* over all the cells */
     int cell_count, kept_count;
     CellSummary *cells; /* [kept_count] the first of them */
     Arena arena;

@@ -94,23 +94,30 @@ static Status describe(CellMaker *maker, const Scenario *scenario, json_t **desc
     return STATUS_OK;
 }
 
-static Status make_key(CellMaker *maker, Cell *cell, CellKey *key, Error *error) {
-    const CompareOptions *options = &maker->compare;
-    TRY(describe(maker, cell->scenario, &cell->described, error));
-    json_t *identity = json_pack(
-        "[i s s O o o I i i f f b o]", SWEEP_FORMAT_VERSION, SKEDGE_VERSION, SOURCE_DIGEST,
-        cell->described, policies_json(options), json_text(options->baseline),
-        (json_int_t)options->seed, options->seeds ? options->seeds : DEFAULT_SEEDS,
-        options->train_seeds, options->holdout, options->time_limit, maker->scenario.replay,
-        policy_digests(maker, cell->scenario, &cell->arena));
-    char *text = identity && !cell->arena.failed ? json_dumps(identity, JSON_COMPACT) : NULL;
-    json_decref(identity);
+Status cell_key_of(json_t *identity, CellKey *key, Error *error) {
+    json_t *all =
+        json_pack("[i s s o]", SWEEP_FORMAT_VERSION, SKEDGE_VERSION, SOURCE_DIGEST, identity);
+    char *text = all ? json_dumps(all, JSON_COMPACT) : NULL;
+    json_decref(all);
     if (!text)
         return error_memory(error);
     *key = (CellKey){0};
     memcpy(key->hex, digest_of_text(text).hex, CELL_KEY_LENGTH);
     free(text);
     return STATUS_OK;
+}
+
+static Status make_key(CellMaker *maker, Cell *cell, CellKey *key, Error *error) {
+    const CompareOptions *options = &maker->compare;
+    TRY(describe(maker, cell->scenario, &cell->described, error));
+    json_t *identity =
+        json_pack("[O o o I i i f f b o]", cell->described, policies_json(options),
+                  json_text(options->baseline), (json_int_t)options->seed,
+                  options->seeds ? options->seeds : DEFAULT_SEEDS, options->train_seeds,
+                  options->holdout, options->time_limit, maker->scenario.replay,
+                  policy_digests(maker, cell->scenario, &cell->arena));
+    TRY(cell_key_of(identity, key, error));
+    return cell->arena.failed ? error_memory(error) : STATUS_OK;
 }
 
 static void cell_free(Cell *cell) {

@@ -13,6 +13,9 @@ typedef struct {
     char hex[CELL_KEY_LENGTH + 1];
 } CellKey;
 
+/* Hashes `identity` with skedge's sources. Frees it; NULL stands for a lack of memory. */
+Status cell_key_of(json_t *identity, CellKey *key, Error *error);
+
 /* What the cells of a sweep have in common. */
 typedef struct {
     ScenarioRequest scenario;

@@ -6,6 +6,7 @@
 
 #include "study/bound.h"
 #include "study/ranking.h"
+#include "study/unseen.h"
 
 typedef struct {
     int contender, training, seed;
@@ -35,6 +36,23 @@ static Status check_options(const CompareOptions *options, Error *error) {
     return STATUS_OK;
 }
 
+/* To ask for the whole of a trace is to ask for the part that was trained on too. */
+static Status check_saved_policies(const Study *study, Error *error) {
+    const Comparison *comparison = study->comparison;
+    bool wants_whole = study->options->single_run || study->options->holdout == 1;
+    for (int i = 0; i < study->lineup.count; i++) {
+        const Contender *contender = &study->lineup.contenders[i];
+        if (!wants_whole)
+            TRY(check_unseen(contender->name, contender->records_seen, comparison->first_record,
+                             &comparison->scenario->model, error));
+        else if (contender->records_seen > 0)
+            control_warn(study->control,
+                         "%s is scored on the whole trace, and was trained on its first %lld tasks",
+                         contender->name, (long long)contender->records_seen);
+    }
+    return STATUS_OK;
+}
+
 /* Rules alone need no split, but take it where there is one, so that tables can be compared. */
 static Status choose_records(Study *study, Error *error) {
     Comparison *comparison = study->comparison;
@@ -58,8 +76,20 @@ static Status choose_records(Study *study, Error *error) {
     comparison->seeds = 1;
     comparison->first_record = options->single_run ? 0 : split.validate_end;
     comparison->record_count = model->workload.trace->count - comparison->first_record;
+    if (comparison->first_record > 0 && comparison->record_count == 0)
+        return error_input(error, "a holdout of %g leaves none of the trace's tasks to score on",
+                           options->holdout);
     comparison->load = model_trace_load(model, comparison->first_record, comparison->record_count);
-    return STATUS_OK;
+    return check_saved_policies(study, error);
+}
+
+static Training training_of(const Study *study) {
+    return (Training){.scenarios = &study->comparison->scenario,
+                      .scenario_count = 1,
+                      .holdout = study->options->holdout,
+                      .seed = study->options->seed,
+                      .time_limit = study->options->time_limit,
+                      .control = study->control};
 }
 
 static Status prepare(Study *study, const Scenario *scenario, Error *error) {
@@ -86,6 +116,10 @@ static Status prepare(Study *study, const Scenario *scenario, Error *error) {
                       options->baseline, options->train_seeds, study->control, error));
     if (scenario->model.workload.trace)
         TRY(choose_records(study, error));
+    Training training = training_of(study);
+    for (int i = 0; i < study->lineup.count; i++)
+        if (study->lineup.contenders[i].agent)
+            TRY(check_trainable(study->lineup.contenders[i].agent, &training, error));
     if (options->seed > MAX_SEED - (uint64_t)(comparison->seeds - 1))
         return error_input(error, "seeds must not pass %llu", (unsigned long long)MAX_SEED);
     int64_t runs = 0;
@@ -202,12 +236,7 @@ static Status find_bound(Study *study, Error *error) {
 }
 
 static Status carry_out(Study *study, Error *error) {
-    Training training = {.scenarios = &study->comparison->scenario,
-                         .scenario_count = 1,
-                         .holdout = study->options->holdout,
-                         .seed = study->options->seed,
-                         .time_limit = study->options->time_limit,
-                         .control = study->control};
+    Training training = training_of(study);
     TRY(allocate_scores(study, error));
     TRY(lineup_train(&study->lineup, &training, error));
     TRY(make_runs(study, error));

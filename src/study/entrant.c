@@ -6,12 +6,13 @@
 #include <unistd.h>
 
 #include "policy/shipped.h"
+#include "study/unseen.h"
 
 const Agent *default_agent(void) {
     return agent_find("ranker");
 }
 
-static bool is_built_in(const char *name) {
+bool is_built_in(const char *name) {
     return rule_find(name) || agent_find(name) || shipped_find(name);
 }
 
@@ -69,14 +70,16 @@ Status scenario_entrants(const Scenario *scenario, Arena *arena, Entrant **entra
     return STATUS_OK;
 }
 
-static Status load_file(const char *path, const Scenario *scenario, const Control *control,
-                        const Policy **loaded, Error *error) {
+static Status load_file(Contender *contender, const Scenario *scenario, const Control *control,
+                        Error *error) {
     PolicyFile *file = NULL;
-    TRY(policy_file_read(path, &file, error));
+    TRY(policy_file_read(contender->name, &file, error));
     Policy *policy = NULL;
     Status status = agent_load(file, scenario, control, &policy, error);
+    if (status == STATUS_OK)
+        status = records_seen(file, scenario, &contender->records_seen, error);
     policy_file_free(file);
-    *loaded = policy;
+    contender->policies[0] = policy;
     return status;
 }
 
@@ -124,7 +127,7 @@ static Status enter(Lineup *lineup, const Entrant *entrant, const Scenario *scen
     if (rule)
         contender.policies[0] = rule;
     else if (names_a_file(name))
-        TRY(load_file(name, scenario, control, &contender.policies[0], error));
+        TRY(load_file(&lineup->contenders[lineup->count - 1], scenario, control, error));
     else
         return refuse_name(name, NULL, 0, error);
     return check_fit(&contender, &scenario->model, error);

@@ -20,6 +20,7 @@ typedef struct {
     const char *name;
     const Agent *agent;      /* if it is trained now */
     bool from_file;          /* `name` is the path of a policy file */
+    int64_t records_seen;    /* of the trace, by the training that made that file */
     bool owned, serial;      /* `owned` policies are freed with it */
     int count;               /* trainings */
     const Policy **policies; /* [count] NULL until trained */
@@ -36,6 +37,9 @@ typedef struct {
 
 const Agent *default_agent(void);
 
+/* Whether the name is that of a rule, an agent or a shipped policy. */
+bool is_built_in(const char *name);
+
 /* The entrants that a scenario lists under `policies`, or a default few. */
 Status scenario_entrants(const Scenario *scenario, Arena *arena, Entrant **entrants, int *count,
                          Error *error);
@@ -48,6 +52,9 @@ Status lineup_create(Lineup *lineup, const Scenario *scenario, const Entrant *en
 void lineup_free(Lineup *lineup);
 
 bool lineup_needs_training(const Lineup *lineup);
+
+/* Refuses what the agent would refuse only once its training began. */
+Status check_trainable(const Agent *agent, const Training *training, Error *error);
 
 /* Trains every agent of the lineup, with `training->seed` and the seeds that follow it. */
 Status lineup_train(Lineup *lineup, const Training *training, Error *error);

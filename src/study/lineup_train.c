@@ -1,48 +1,36 @@
 /* Spreading a lineup's trainings over the threads, behind one progress figure. */
+#include "learn/curriculum.h"
+#include "policy/brain.h"
 #include "study/entrant.h"
-
-typedef struct Schedule Schedule;
+#include "study/portion.h"
 
 typedef struct {
-    Schedule *schedule;
     Contender *contender;
     int index; /* among the contender's trainings */
-    const char *activity;
-    double fraction;
+    Portion portion;
 } Job;
 
-struct Schedule {
+typedef struct {
     const Training *training;
     Job *jobs; /* [count] those that share the threads first, then those that take them all */
     int count, shared_count;
-    double done; /* the sum of the jobs' fractions */
-};
+    Workpile pile;
+} Schedule;
 
-/* These two are called with the callbacks' lock held, so they call on directly. */
-static void relay_progress(void *context, const char *activity, double fraction) {
-    (void)activity;
-    Job *job = context;
-    Schedule *schedule = job->schedule;
-    const Control *control = schedule->training->control;
-    schedule->done += fraction - job->fraction;
-    job->fraction = fraction;
-    control->progress(control->context, job->activity, schedule->done / schedule->count);
-}
-
-static void relay_warning(void *context, const char *message) {
-    const Control *control = ((Job *)context)->schedule->training->control;
-    control->warn(control->context, message);
+Status check_trainable(const Agent *agent, const Training *training, Error *error) {
+    if (names_find(NAMES_OF(BRAIN_NAMES), agent->name) < 0)
+        return STATUS_OK;
+    Curriculum curriculum;
+    return curriculum_plan(training, agent->name, 0, &curriculum, error);
 }
 
 static Status train_one(void *context, int index, int worker, Error *error) {
     (void)worker;
-    Job *job = &((Schedule *)context)->jobs[index];
+    const Schedule *schedule = context;
+    Job *job = &schedule->jobs[index];
     Contender *contender = job->contender;
-    Training training = *job->schedule->training;
-    Control control = training.control ? *training.control : (Control){0};
-    control.progress = control.progress ? relay_progress : NULL;
-    control.warn = control.warn ? relay_warning : NULL;
-    control.context = job;
+    Training training = *schedule->training;
+    Control control = portion_control(&job->portion);
     training.control = &control;
     training.seed += (uint64_t)job->index;
 
@@ -55,7 +43,7 @@ static Status train_one(void *context, int index, int worker, Error *error) {
     Status status = agent_load(file, training.scenarios[0], &control, &policy, error);
     contender->policies[job->index] = policy;
     policy_file_free(file);
-    control_progress(&control, job->activity, 1);
+    control_progress(&control, "", 1);
     return status;
 }
 
@@ -68,7 +56,8 @@ static void add_jobs(Schedule *schedule, Lineup *lineup, bool parallel) {
             &lineup->arena, "%s %s", contender->agent->kind == POLICY_RULE ? "tuning" : "training",
             contender->name);
         for (int t = 0; t < contender->count; t++)
-            schedule->jobs[schedule->count++] = (Job){schedule, contender, t, activity, 0};
+            schedule->jobs[schedule->count++] =
+                (Job){contender, t, portion_add(&schedule->pile, activity, 1)};
     }
 }
 
@@ -76,7 +65,9 @@ Status lineup_train(Lineup *lineup, const Training *training, Error *error) {
     int most = 0;
     for (int i = 0; i < lineup->count; i++)
         most += lineup->contenders[i].count;
-    Schedule schedule = {.training = training, .jobs = ARENA_NEW(&lineup->arena, Job, most)};
+    Schedule schedule = {.training = training,
+                         .jobs = ARENA_NEW(&lineup->arena, Job, most),
+                         .pile.control = training->control};
     if (!schedule.jobs)
         return error_memory(error);
     add_jobs(&schedule, lineup, false);

@@ -93,6 +93,10 @@ static int better_first(const void *first, const void *second, void *objective) 
         of_b.value[m] = b->metric[m].mean;
     }
     int order = objective_compare(objective, &of_a, &of_b);
+    /* Of those that tie, as when none drops a task, a user would take the stable and quick one. */
+    double mean_a = of_a.value[METRIC_MEAN_RESPONSE], mean_b = of_b.value[METRIC_MEAN_RESPONSE];
+    order = order ? order : a->unstable - b->unstable;
+    order = order ? order : (mean_a > mean_b) - (mean_a < mean_b);
     return order ? order : a->entrant - b->entrant;
 }
 

@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include "base/json_output.h"
+#include "learn/checkpoint.h"
 #include "study/results.h"
+#include "study/unseen.h"
 
 char *checkpoint_path(const char *policy_path) {
     char *path = NULL;
@@ -27,6 +29,31 @@ void guard_checkpoint(const char *policy_path, bool resume, const Control *contr
         free(aside);
     }
     free(checkpoint);
+}
+
+/* The new file records only its own split, so the policy that it starts from may have seen no more.
+ */
+static Status check_split(const Training *training, const PolicyFile *from,
+                          const Scenario *scenario, Error *error) {
+    TraceSplit split;
+    TRY(trace_split(&scenario->model, training->holdout, &split, error));
+    int64_t seen = 0;
+    if (from)
+        TRY(records_seen(from, scenario, &seen, error));
+    return check_unseen(training->from, seen, split.validate_end, &scenario->model, error);
+}
+
+Status train_check(const Agent *agent, const Training *training, Error *error) {
+    for (int i = 0; i < training->scenario_count; i++)
+        TRY(agents_check(training->scenarios[i], error));
+    TRY(check_trainable(agent, training, error));
+    PolicyFile *from = NULL;
+    TRY(starting_policy_read(training, agent->name, &from, error));
+    Status status = STATUS_OK;
+    for (int i = 0; status == STATUS_OK && i < training->scenario_count; i++)
+        status = check_split(training, from, training->scenarios[i], error);
+    policy_file_free(from);
+    return status;
 }
 
 static Status train_to(const Training *training, Trained *trained, Error *error) {
@@ -96,7 +123,11 @@ static Status score_on(Trained *trained, const Scenario *scenario, CompareOption
     Policy *policy = NULL;
     TRY(agent_load(trained->file, NULL, control, &policy, error));
     const Policy *loaded = policy;
-    entrants[0] = (Entrant){.name = trained->name, .policies = &loaded, .policy_count = 1};
+    /* As a path, a file that is called as a rule is told from that rule. */
+    const char *name =
+        is_built_in(trained->name) ? arena_printf(arena, "./%s", trained->name) : NULL;
+    entrants[0] =
+        (Entrant){.name = name ? name : trained->name, .policies = &loaded, .policy_count = 1};
     Status status = compare(scenario, &options, control,
                             &trained->comparisons[trained->comparison_count], error);
     trained->comparison_count += status == STATUS_OK;

@@ -20,6 +20,10 @@ char *checkpoint_path(const char *policy_path);
  * aside, in case that was an oversight. */
 void guard_checkpoint(const char *policy_path, bool resume, const Control *control);
 
+/* Finds what is wrong with the settings, the split of a trace or the policy to start from, without
+ * touching a file. */
+Status train_check(const Agent *agent, const Training *training, Error *error);
+
 /* Trains and writes the policy to `path`. Until then PATH.checkpoint is kept up to date;
  * `training->checkpoint` is not read. Free `trained` even if this fails. */
 Status train_and_save(const Agent *agent, const Training *training, const char *path,

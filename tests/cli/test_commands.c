@@ -181,6 +181,53 @@ TEST(a_saved_policy_scores_as_train_said) {
     skedge_refuses("skedge: saved: this", "run cloud --policy saved --set nodes.vm.count=3");
 }
 
+TEST(a_saved_policy_is_not_scored_on_what_it_has_seen) {
+    skedge_ok("run pool --set workload.tasks=1000 --policy random --tasks seen.csv");
+    skedge_ok("run pool --set workload.tasks=1000 --policy random --tasks other.csv --seed 2");
+    const char *line = "pool --trace seen.csv --set agents.dice.effort=0";
+    skedge_ok("train %s --agent dice --holdout 0.2 -o most --no-score", line);
+    const char *cause = "first 800 of this trace's 1000 tasks, and those from 601 on are for "
+                        "scoring; use a holdout of at most 0.2";
+    skedge_refuses(cause, "compare %s --policies most", line);
+    skedge_refuses(cause,
+                   "compare %s --policies most --set workload.load=0.5 --set nodes.server.speed=7",
+                   line);
+    skedge_refuses(
+        cause, "sweep %s --policies random --baseline most --vary workload.load=0.5 --out s", line);
+    skedge_refuses(cause, "train %s --agent dice --from most -o next", line);
+    assert_near(number_at(skedge_json("compare %s --policies most --holdout 0.2", line),
+                          "trace.first_scored"),
+                800, 0);
+    skedge_ok("compare pool --trace other.csv --policies most");
+    assert_contains(shell("skedge run %s --policy most", line).err, "trained on its first 800");
+    skedge_refuses("leaves none", "compare %s --policies random --holdout 1e-12", line);
+}
+
+TEST(a_replay_is_unscaled_unless_an_option_sets_the_load) {
+    skedge_ok("run pool --set workload.tasks=300 --policy random --tasks logged.csv");
+    scratch_file("listed.yaml",
+                 "extends: pool\nworkload: {trace: logged.csv}\npolicies: [recorded]");
+    assert_near(number_at(skedge_json("compare listed.yaml"), "trace.scale"), 1, 0);
+    assert_near(
+        number_at(skedge_json("run listed.yaml --policy recorded --set workload.load=0.3"), "load"),
+        0.3, 1e-9);
+}
+
+TEST(of_policies_that_tie_the_quicker_ranks_first) {
+    const json_t *json = skedge_json(
+        "compare pool " SMALL
+        "--set objective=drop_rate --seeds 1 --policies random,shortest-queue,earliest-finish");
+    assert_string_equal(string_at(json, "results.0.policy"), "earliest-finish");
+    assert_string_equal(string_at(json, "results.2.policy"), "random");
+}
+
+TEST(a_policy_saved_under_the_name_of_a_rule_is_scored) {
+    assert_contains(
+        skedge_ok("train pool " SMALL
+                  "--agent dice --set agents.dice.effort=0 -o random --policies random --seeds 1"),
+        "./random");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_has_the_documented_shape),
@@ -198,6 +245,10 @@ int main(void) {
         cmocka_unit_test(inspect_gives_the_known_facts_of_every_shared_file),
         cmocka_unit_test(one_policy_trains_on_several_scenarios_and_is_scored_on_each),
         cmocka_unit_test(a_saved_policy_scores_as_train_said),
+        cmocka_unit_test(a_saved_policy_is_not_scored_on_what_it_has_seen),
+        cmocka_unit_test(a_replay_is_unscaled_unless_an_option_sets_the_load),
+        cmocka_unit_test(of_policies_that_tie_the_quicker_ranks_first),
+        cmocka_unit_test(a_policy_saved_under_the_name_of_a_rule_is_scored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -159,6 +159,37 @@ TEST(only_a_terminal_gets_a_progress_bar) {
     assert_contains(shown, "\r\033[Kwarning");
 }
 
+TEST(no_output_replaces_another_file_of_the_command) {
+    const char *line = "train " LONG_DQN "-o out";
+    skedge_refuses("their own file", "%s --curve ./out", line);
+    skedge_refuses("their own file", "%s --curve c --report \"$PWD/c\"", line);
+    scratch_file("low.yaml", "extends: pool");
+    scratch_file("high.yaml", "extends: low.yaml");
+    skedge_refuses("reads that file", "run high.yaml --policy random --tasks low.yaml");
+    scratch_file("piped.csv", "arrival,work\n0,1\n1,1\n");
+    skedge_refuses("reads that file",
+                   "run pool --policy random --trace - --tasks piped.csv <piped.csv");
+    assert_string_equal(
+        shell("echo old >log; skedge run pool --policy random --tasks /dev/stdout >>log; cat log")
+            .out,
+        "old\n");
+    const char *sweep = "sweep pool --policies random --vary workload.trace=piped.csv --out swept";
+    skedge_refuses("no HTML page", "%s --report piped.csv", sweep);
+    assert_int_equal(shell("skedge %s --report swept/manifest.json", sweep).code, 2);
+    skedge_ok("inspect swept");
+    for (int i = 0; i < 2; i++)
+        skedge_ok("%s --report page", sweep);
+}
+
+TEST(a_refused_training_leaves_the_checkpoint_in_place) {
+    skedge_ok("train cloud --agent dqn --set agents.dqn.decisions=700 -o k.checkpoint --no-score");
+    skedge_refuses("which --from reads", "train " LONG_DQN "-o k --from k.checkpoint");
+    skedge_refuses("reads that file", "train " LONG_DQN "-o k --policies k.checkpoint");
+    skedge_refuses("gone", "train " LONG_DQN "-o k --from gone");
+    skedge_refuses("p99_response has none", "train " LONG_DQN "-o k --set objective=p99_response");
+    assert_string_equal(shell("ls k.*").out, "k.checkpoint\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_usage_names_the_cause_and_the_cure),
@@ -172,6 +203,8 @@ int main(void) {
         cmocka_unit_test(ctrl_c_leaves_a_checkpoint_that_resume_takes_up),
         cmocka_unit_test(a_time_limit_ends_training_with_a_policy),
         cmocka_unit_test(only_a_terminal_gets_a_progress_bar),
+        cmocka_unit_test(no_output_replaces_another_file_of_the_command),
+        cmocka_unit_test(a_refused_training_leaves_the_checkpoint_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

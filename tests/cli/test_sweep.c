@@ -150,6 +150,8 @@ TEST(every_cell_is_checked_before_any_runs) {
                    SWEEP "--vary workload.load=0.5,-1 --out never");
     skedge_refuses("did you mean 'load'", SWEEP "--vary workload.laod=0.5,0.6 --out never");
     skedge_refuses("agents.dqn", SWEEP "--vary agents.dqn.discount=0.5,7 --out never");
+    skedge_refuses("p99_response has none",
+                   SWEEP "--policies dqn --vary objective=mean_response,p99_response --out never");
     skedge_refuses("must be a file", SWEEP "--vary workload.load=0.5 --trace - --out never");
     skedge_refuses("I at most N", SWEEP "--vary workload.load=0.5 --shard 4/3 --out never");
     assert_int_not_equal(access(scratch_path("never"), F_OK), 0);
@@ -193,6 +195,13 @@ TEST(the_slurm_script_runs_as_an_array) {
     assert_int_equal(rows_in("study/results.csv"), 10);
 }
 
+TEST(a_tie_is_no_win) {
+    const char *line = SWEEP "--policies earliest-finish,random --vary nodes.server.count";
+    assert_contains(skedge_ok("%s=1 --out tied", line), "The best policies tie in every cell.");
+    assert_contains(skedge_ok("%s=1,4 --out tied", line),
+                    "earliest-finish is best in 1 of the 2 cells; the best tie in 1.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cell_holds_what_compare_gives),
@@ -209,6 +218,7 @@ int main(void) {
         cmocka_unit_test(a_full_disk_leaves_finished_cells_intact),
         cmocka_unit_test(a_stored_sweep_opens_and_a_newer_one_is_refused),
         cmocka_unit_test(the_slurm_script_runs_as_an_array),
+        cmocka_unit_test(a_tie_is_no_win),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

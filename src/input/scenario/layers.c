@@ -81,6 +81,7 @@ static Status add_named(Reader *reader, Chain *chain, const char *name, const Se
             return setting_error(reader->error, extends,
                                  "'extends: %s' makes a cycle: %s already builds on this file",
                                  name, path);
+    reader->scenario->files[reader->scenario->file_count++] = path;
     char *text = NULL;
     size_t length = 0;
     TRY(whole_file_read(path, MAX_SETTINGS_BYTES, "a scenario", &text, &length, reader->error));
@@ -113,6 +114,8 @@ static Status read_chain(Reader *reader, Chain *chain) {
 
 Status read_layers(Reader *reader) {
     Chain chain = {0};
+    if (!(reader->scenario->files = ARENA_NEW(reader->arena, const char *, MAX_FILES)))
+        return error_memory(reader->error);
     TRY(read_chain(reader, &chain));
     Setting *root = reader->root = chain.root[chain.count - 1];
     for (int i = chain.count - 2; i >= 0; i--)

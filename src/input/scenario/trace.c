@@ -1,5 +1,6 @@
 /* A workload's trace, and the keys that it replaces. */
 #include <string.h>
+#include <strings.h>
 
 #include "input/scenario/reader.h"
 
@@ -122,6 +123,21 @@ static Status remove_replaced(Reader *reader, Setting *class, const Trace *trace
     return STATUS_OK;
 }
 
+static bool names_recorded(const Setting *policies) {
+    for (int i = 0; policies && i < policies->count; i++)
+        if (names_recorded(policies->items[i]))
+            return true;
+    return policies && policies->kind == SETTING_SCALAR &&
+           strcasecmp(policies->text, "recorded") == 0;
+}
+
+/* A replay keeps a task log as written, but for what an option asks. */
+static void keep_as_logged(Setting *workload, const char *key) {
+    const Setting *setting = setting_find(workload, key);
+    if (setting && setting->line > 0)
+        setting_remove(workload, key);
+}
+
 Status read_trace(Reader *reader, Setting *const *classes, int class_count) {
     Setting *paths = setting_child(classes[0], "trace");
     for (int i = 1; i < class_count; i++)
@@ -132,12 +148,13 @@ Status read_trace(Reader *reader, Setting *const *classes, int class_count) {
     TRY(open_trace(reader, classes[0], paths));
     TraceFile *file = reader->scenario->trace_file;
     Trace *trace = NULL;
-    TRY(trace_bind(file, reader->model, reader->request->replay, &trace, reader->error));
+    bool replay = reader->request->replay || names_recorded(setting_find(reader->root, "policies"));
+    TRY(trace_bind(file, reader->model, replay, &trace, reader->error));
     for (int i = 0; i < class_count; i++) {
-        if (reader->request->replay && trace_is_task_log(file)) {
-            setting_remove(classes[i], "load");
+        if (replay && trace_is_task_log(file)) {
+            keep_as_logged(classes[i], "load");
             if (trace->cores)
-                setting_remove(classes[i], "cores");
+                keep_as_logged(classes[i], "cores");
         }
         TRY(remove_replaced(reader, classes[i], trace, i == 0, class_count == 1));
     }

@@ -1,45 +1,25 @@
 /* Spreading the trials over the threads, and keeping each as it ends. */
 #include <stdlib.h>
 
+#include "study/portion.h"
 #include "study/reproduce/protocol.h"
 
-typedef struct Campaign Campaign;
-
 typedef struct {
-    Campaign *campaign;
     Trial *trial;
-    double weight; /* about its share of the work */
-    double fraction;
+    Portion portion;
     bool failed, reused;
 } Job;
 
-struct Campaign {
+typedef struct {
     const char *folder;
-    const Control *control;
     Job *jobs;
-    double total, done; /* of the jobs' weights */
-};
-
-/* These two are called with the callbacks' lock held, so they call on directly. */
-static void relay_progress(void *context, const char *activity, double fraction) {
-    (void)activity;
-    Job *job = context;
-    Campaign *campaign = job->campaign;
-    campaign->done += job->weight * (fraction - job->fraction);
-    job->fraction = fraction;
-    campaign->control->progress(campaign->control->context, "reproducing",
-                                lesser(campaign->done / campaign->total, 1));
-}
-
-static void relay_warning(void *context, const char *message) {
-    const Control *control = ((Job *)context)->campaign->control;
-    control->warn(control->context, message);
-}
+    Workpile pile;
+} Campaign;
 
 /* With the cell's lock held. Another process may have made the record while this one waited. */
-static Status make_record(Job *job, const FolderLock *lock, const Control *control, Error *error) {
+static Status make_record(Job *job, const char *folder, const FolderLock *lock,
+                          const Control *control, Error *error) {
     Trial *trial = job->trial;
-    const char *folder = job->campaign->folder;
     if ((job->reused = (trial->record = folder_read_cell(folder, &trial->key))))
         return STATUS_OK;
     Status status = trial_carry_out(trial, folder, control, error);
@@ -56,13 +36,10 @@ static Status do_job(void *context, int index, int worker, Error *error) {
     (void)worker;
     Campaign *campaign = context;
     Job *job = &campaign->jobs[index];
-    Control control = campaign->control ? *campaign->control : (Control){0};
-    control.progress = control.progress ? relay_progress : NULL;
-    control.warn = control.warn ? relay_warning : NULL;
-    control.context = job;
+    Control control = portion_control(&job->portion);
     FolderLock lock;
     TRY(folder_lock(campaign->folder, &job->trial->key, &control, &lock, error));
-    Status status = make_record(job, &lock, &control, error);
+    Status status = make_record(job, campaign->folder, &lock, &control, error);
     folder_unlock(&lock);
     control_progress(&control, "", 1);
     return status;
@@ -70,7 +47,7 @@ static Status do_job(void *context, int index, int worker, Error *error) {
 
 static int heavier_first(const void *first, const void *second) {
     const Job *a = first, *b = second;
-    return (a->weight < b->weight) - (a->weight > b->weight);
+    return (a->portion.weight < b->portion.weight) - (a->portion.weight > b->portion.weight);
 }
 
 static double weight_of(const Trial *trial) {
@@ -81,7 +58,7 @@ static double weight_of(const Trial *trial) {
 
 Status reproduction_run(Reproduction *reproduction, const Control *control, Error *error) {
     const Protocol *protocol = reproduction->protocol;
-    Campaign campaign = {reproduction->request.folder, control,
+    Campaign campaign = {reproduction->request.folder, .pile.control = control,
                          .jobs = ARENA_NEW(&reproduction->arena, Job, protocol->trial_count)};
     if (!campaign.jobs)
         return error_memory(error);
@@ -92,8 +69,8 @@ Status reproduction_run(Reproduction *reproduction, const Control *control, Erro
             reproduction->reused++;
             continue;
         }
-        campaign.jobs[count++] = (Job){&campaign, trial, .weight = weight_of(trial)};
-        campaign.total += weight_of(trial);
+        campaign.jobs[count++] =
+            (Job){trial, .portion = portion_add(&campaign.pile, "reproducing", weight_of(trial))};
     }
     /* The short jobs go last, so that the threads end together. */
     qsort(campaign.jobs, (size_t)count, sizeof(Job), heavier_first);

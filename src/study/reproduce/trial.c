@@ -12,9 +12,6 @@
 #include "study/reproduce/timeline.h"
 #include "study/train.h"
 
-/* Raised whenever a record gains, loses or redefines a figure. */
-enum { RECORD_VERSION = 1 };
-
 static Status agent_settings_json(const Trial *trial, json_t **json, Error *error) {
     int kind = trial->agent ? names_find(NAMES_OF(BRAIN_NAMES), trial->policy) : -1;
     *json = json_null();
@@ -34,10 +31,9 @@ Status trial_make_key(Trial *trial, Error *error) {
     TRY(agent_settings_json(trial, &settings, error));
     json_t *world = setting_to_json(scenario->root);
     json_object_del(world, "agents");
-    json_t *identity =
-        json_pack("[s i s o s o I I i b b]", "reproduce", RECORD_VERSION, SKEDGE_VERSION, world,
-                  trial->policy, settings, (json_int_t)trial->seed, (json_int_t)trial->train_seed,
-                  trial->seeds, trial->probes.timeline, trial->probes.decision_time);
+    json_t *identity = json_pack("[s o s o I I i b b]", "reproduce", world, trial->policy, settings,
+                                 (json_int_t)trial->seed, (json_int_t)trial->train_seed,
+                                 trial->seeds, trial->probes.timeline, trial->probes.decision_time);
     for (size_t i = 0; i < scenario->input_count; i++) {
         Digest digest;
         if (!digest_of_file(scenario->inputs[i], &digest)) {
@@ -47,14 +43,7 @@ Status trial_make_key(Trial *trial, Error *error) {
         }
         identity = json_with_item(identity, json_string(digest.hex));
     }
-    char *text = identity ? json_dumps(identity, JSON_COMPACT) : NULL;
-    json_decref(identity);
-    if (!text)
-        return error_memory(error);
-    trial->key = (CellKey){0};
-    memcpy(trial->key.hex, digest_of_text(text).hex, CELL_KEY_LENGTH);
-    free(text);
-    return STATUS_OK;
+    return cell_key_of(identity, &trial->key, error);
 }
 
 Path trial_policy_path(const Trial *trial) {
