@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* in the legend, and the key to its colour */
- int64_t count;
+    int64_t count;
     const double *x, *y;      /* [count] by rising x */
     const double *low, *high; /* [count] a band around y; or NULL */
     const char *colour_of;    /* the name whose colour it takes instead; or NULL */

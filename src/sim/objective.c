@@ -117,7 +117,8 @@ int objective_metric_without_share(const Objective *objective) {
 double objective_task_loss(const Objective *objective, const Outcome *outcome, double mean_speed,
                            double tasks) {
     double loss = 0;
-    for (int i = 0; i < METRIC_COUNT; i++)
+    int only = objective->metric, end = only < 0 ? METRIC_COUNT : only + 1;
+    for (int i = only < 0 ? 0 : only; i < end; i++)
         if (objective->weight[i] > 0)
             loss += sign_of(i) * objective->weight[i] * metric_of_task(i, outcome, mean_speed) *
                     (METRICS[i].scope == OVER_TASKS_SUM ? tasks : 1);

@@ -87,29 +87,30 @@ Forecast decision_forecast(const Decision *decision, int candidate) {
 }
 
 /* What forecast_of comes to on a plain cluster, in a loop with no branch to mispredict. */
-static void forecast_plainly(View *view) {
+static void forecast_plainly(View *view, double due) {
+    double transfer = view->model->has_transfers ? forecast_over_network(view, 0, due).transfer : 0;
     const Ledgers ledgers = view->ledgers;
     const Task task = *view->decision.task;
     const Node *nodes = view->model->nodes;
     Forecasts all = view->forecasts;
     for (int i = 0, count = view->decision.count; i < count; i++) {
         double free = free_after(&ledgers, &ledgers.of[i], ledgers.heard);
-        double wait = greater(free, ledgers.now) - ledgers.now, run = run_seconds(&nodes[i], &task);
+        double wait = greater(free - ledgers.now, transfer), run = run_seconds(&nodes[i], &task);
         all.wait[i] = wait;
         all.run[i] = run;
-        all.transfer[i] = 0;
+        all.transfer[i] = transfer;
         all.finish[i] = wait + run;
     }
 }
 
 const Forecasts *decision_forecasts(const Decision *decision) {
     View *view = decision->view;
+    double due = task_due(decision->model, decision->task);
     if (!view->has_forecasts && view->is_plain && decision->all_allowed) {
-        forecast_plainly(view);
+        forecast_plainly(view, due);
         view->has_forecasts = true;
     }
     Forecasts all = view->forecasts;
-    double due = task_due(decision->model, decision->task);
     for (int i = 0, count = view->has_forecasts ? 0 : decision->count; i < count; i++) {
         Forecast forecast = forecast_of(decision, i, due);
         all.wait[i] = forecast.wait;

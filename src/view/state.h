@@ -50,7 +50,7 @@ struct View {
     int *in_flight;   /* [nodes] of those with a limit */
     int closed_nodes; /* down or full */
     int links_down;
-    bool is_plain;     /* a forecast is just a single core's wait and the run time */
+    bool is_plain;     /* a forecast is one transfer for all, a single core's wait and the run */
     bool is_late;      /* some news is not heard at once */
     double top_factor; /* the greatest that any station has had */
 

@@ -44,8 +44,10 @@ View *view_create(const Model *model, unsigned needs, uint64_t seed) {
     view->located_lane = -1;
     view->is_late = needs && (observe->refresh > 0 || observe->delay > 0 ||
                               (observe->device_scope && model->device_count > 1));
-    view->is_plain = model->has_plain_nodes && !model->has_transfers && !(model->slot > 0) &&
-                     count == model->node_count;
+    bool equally_far = !model->network.link_count && !model->network.next_hop &&
+                       !(model->network.radio.bandwidth > 0) && !model->workload.has_results;
+    view->is_plain =
+        model->has_plain_nodes && equally_far && !(model->slot > 0) && count == model->node_count;
     view->unreported = ARENA_NEW(arena, List, view->is_late ? model->device_count : 1);
     view->opened_at = -INFINITY;
     if (observe->refresh > 0)

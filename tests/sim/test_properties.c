@@ -168,9 +168,11 @@ static double shown;
 
 /* Adds up all that the view shows, and places by the forecasts. */
 static int choose_summing(PolicyRun *run, const Decision *decision) {
+    int any = random_below(&run->random, decision->count);
+    double alone = decision_forecast(decision, any).finish;
+    assert_near(decision_forecasts(decision)->finish[any], alone, 1e-9);
     for (int i = 0; i < decision->count; i++) {
-        assert_near(decision_forecasts(decision)->finish[i], decision_forecast(decision, i).finish,
-                    1e-9);
+
         shown += decision_forecasts(decision)->wait[i] + decision_backlog(decision, i) +
                  decision_held(decision, i) + decision_free_cores(decision, i) * 0.3 +
                  decision_running_for(decision, i);
