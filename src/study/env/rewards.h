@@ -46,7 +46,7 @@ Status rewards_begin(Rewards *rewards, const RewardRules *rules, const Episode *
 void rewards_free(Rewards *rewards);
 
 /* A foreseen task may be noted twice. */
-void rewards_note(void *rewards, const Outcome *outcome);
+void rewards_note(void *context, const Outcome *outcome);
 
 /* Forgets the tasks that the last settlement covered. */
 static inline void rewards_open(Rewards *rewards) {
