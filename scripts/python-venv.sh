@@ -8,6 +8,8 @@ wanted=$(dirname "$0")/../python/tests/requirements.txt
 recipe=$(echo "$PYTHON" && cat "$wanted" "$0")
 [ "$recipe" != "$(cat "$venv/recipe" 2>/dev/null)" ] || exit 0
 echo "Setting up $venv" >&2
+"$PYTHON" -c 'import torch' 2>/dev/null || "$(dirname "$0")/setup.sh" torch ||
+    echo "This system has no package of PyTorch, so it comes from PyPI" >&2
 "$PYTHON" -m venv --clear --system-site-packages "$venv"
 "$venv/bin/pip" list --format freeze | grep -iE '^(torch|numpy)==' >"$venv/held.txt" || true
 "$venv/bin/pip" install --quiet --no-compile --requirement "$wanted" --constraint "$venv/held.txt"

@@ -75,6 +75,8 @@ const Control *call_begin(Call *call, int threads) {
                    .float_mode = cpu_flush_denormals()};
     cpu_restore_denormals(call->float_mode);
     watch_signals(call);
+    if (PyErr_CheckSignals() != 0) /* one came just before; call_end finds the exception */
+        skedge_control_stop(&call->control);
     call->thread = PyEval_SaveThread();
     return &call->control.control;
 }

@@ -143,7 +143,7 @@ typedef struct {
     int64_t task;
     double response, reward;
     int32_t source, candidate;
-    bool dropped;
+    bool dropped, padding[7];
 } Record;
 
 static PyObject *describe_record(void) {
@@ -157,27 +157,24 @@ static PyObject *describe_record(void) {
 
 /* A row for each environment, filled up with tasks numbered -1. */
 static PyObject *ended_records(const EnvBatch *batch) {
+    enum { AHEAD = 8 };
     size_t most = 0;
     for (int i = 0; i < batch->count; i++)
         most = ended_count(&batch->envs[i]) > most ? ended_count(&batch->envs[i]) : most;
     Record *record = NULL;
     PyObject *array = array_of_type(record_type, batch->count, (Py_ssize_t)most, &record);
-    if (array)
-        memset(record, 0, batch->count * most * sizeof *record);
     for (const Env *env = batch->envs; array && env < batch->envs + batch->count; env++) {
-        size_t count = ended_count(env);
-        for (size_t i = 0; i < most; i++, record++) {
-            record->task = -1;
-            if (i >= count)
-                continue;
+        if (env + AHEAD < batch->envs + batch->count)
+            __builtin_prefetch(env[AHEAD].rewards.ended.of);
+        size_t count = ended_count(env) < most ? ended_count(env) : most;
+        for (size_t i = 0; i < count; i++) {
             const EndedTask *task = &env->rewards.ended.of[i];
-            record->task = task->id;
-            record->response = task->response;
-            record->reward = task->reward;
-            record->source = task->device;
-            record->candidate = task->candidate;
-            record->dropped = task->ending != ENDING_COMPLETED;
+            *record++ = (Record){task->id,     task->response,  task->reward,
+                                 task->device, task->candidate, task->ending != ENDING_COMPLETED,
+                                 {0}};
         }
+        for (; count < most; count++)
+            *record++ = (Record){.task = -1};
     }
     return array;
 }

@@ -53,7 +53,7 @@ def test_an_executor_gives_the_same_bytes_and_is_given_only_missing_cells(create
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_dask_run_that_loses_a_worker_gives_the_same_bytes():
-    options = {**OPTIONS, "overrides": {"workload.tasks": 100_000}}
+    options = {**OPTIONS, "overrides": {"workload.tasks": 300_000}}
     skedge.sweep("pool", VARY, "alone", **options)
     cluster = LocalCluster(2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
     with cluster, Client(cluster) as client:

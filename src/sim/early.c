@@ -13,7 +13,9 @@ const Outcome *sim_last_foreseen(const Sim *sim) {
 
 void sim_prefetch(const Sim *sim, const Decision *decision) {
     prefetch(sim, offsetof(Sim, error.message));
-    prefetch(&sim->now, offsetof(Sim, tally) - offsetof(Sim, now));
+    prefetch(&sim->now, offsetof(Sim, transit) - offsetof(Sim, now));
+    prefetch(&sim->lane_free, offsetof(Sim, held) - offsetof(Sim, lane_free));
+    prefetch(&sim->should_reoffer, offsetof(Sim, growth) - offsetof(Sim, should_reoffer) + 1);
     prefetch(OWNER_OF(decision, View, decision), sizeof(View));
 }
 
@@ -22,14 +24,17 @@ void sim_prefetch_parts(const Sim *sim, int answer) {
     size_t nodes = (size_t)sim->model->node_count;
     if (nodes > MOST_SCANNED)
         return;
-    for (const Ledger *ledger = view->ledgers.of; ledger < view->ledgers.of + nodes; ledger++)
-        prefetch(ledger, offsetof(Ledger, waiting));
+    for (const Ledger *ledger = view->ledgers.of; ledger < view->ledgers.of + nodes; ledger++) {
+        __builtin_prefetch(&ledger->held);
+        __builtin_prefetch(&ledger->busy_until);
+        __builtin_prefetch(&ledger->queued);
+    }
     prefetch(view->forecasts.wait, nodes * sizeof(double));
     prefetch(view->forecasts.run, nodes * sizeof(double));
     prefetch(view->forecasts.transfer, nodes * sizeof(double));
     prefetch(view->forecasts.finish, nodes * sizeof(double));
     prefetch(sim->feed.tasks + sim->feed.at, 2 * sizeof(Task));
-    prefetch(&sim->stations[answer], sizeof(Station));
+    __builtin_prefetch(&sim->stations[answer].busy);
     if (!view->schedules)
         return;
     prefetch(view->first_end, nodes * sizeof(double));

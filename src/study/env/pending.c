@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#include "model/model.h"
+
+_Static_assert(MAX_MACHINES < 1 << 24, "a device fits in an EndedTask");
+
 bool pending_create(Pending *pending, int node_count, Arena *arena) {
     *pending = (Pending){.node_count = node_count,
                          .first_end = ARENA_NEW(arena, double, node_count),

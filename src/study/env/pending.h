@@ -4,11 +4,12 @@
 #include "base/pool.h"
 #include "sim/outcome.h"
 
+/* Packed so that a PendingTask is one cache line. */
 typedef struct {
     int64_t id;
-    int device;
     int candidate; /* or -1 if it was never placed */
-    Ending ending;
+    unsigned device : 24;
+    Ending ending : 8;
     double arrival, finish, response; /* as in Outcome */
     double reward;                    /* all that the task came to, over this and earlier steps */
 } EndedTask;
