@@ -106,6 +106,9 @@ Status evolution_read_settings(const Species *species, const Setting *map,
 Status evolution_get_parameters(const Species *species, const PolicyFile *file, float *parameters,
                                 Error *error);
 
+/* As Setup has it; 0 for a file that names no kinds of model. */
+uint64_t strange_kinds(const PolicyFile *file);
+
 /* The best policy so far. The caller frees `file` even on failure. */
 Status evolution_policy_file(const Evolution *evolution, PolicyFile **file, Error *error);
 Status evolution_save(const Evolution *evolution, Error *error);

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/json_output.h"
 #include "learn/checkpoint.h"
 #include "learn/evolution.h"
 
@@ -32,6 +33,8 @@ static const Field PRICES[] = {
 static const char *const VECTOR_NAMES[VECTOR_COUNT] = {"checkpoint.current", "checkpoint.average",
                                                        "checkpoint.start", "checkpoint.mean",
                                                        "checkpoint.square"};
+
+static const char KINDS[] = "model_kinds";
 
 #define SIZES_SHAPE SHAPE(TENSOR_F32, 2, SIZE_STEPS + 1)
 #define PROGRESS_SHAPE SHAPE(TENSOR_F64, sizeof(Progress) / sizeof(double))
@@ -69,12 +72,33 @@ Status evolution_get_parameters(const Species *species, const PolicyFile *file, 
                          : STATUS_OK;
 }
 
+uint64_t strange_kinds(const PolicyFile *file) {
+    json_t *kinds = policy_file_section(file, KINDS);
+    uint64_t strange = kinds ? UINT64_MAX : 0;
+    for (size_t i = 0; i < json_array_size(kinds); i++)
+        strange &=
+            ~(UINT64_C(1) << (uint64_t)json_integer_value(json_array_get(kinds, i)) % MODEL_KINDS);
+    return strange;
+}
+
+static json_t *kinds_of(const Course *course) {
+    uint64_t seen = 0;
+    for (int i = 0; i < course->count; i++)
+        seen |= UINT64_C(1) << model_kind(course->subjects[i].model);
+    json_t *kinds = json_array();
+    for (int kind = 0; kind < MODEL_KINDS; kind++)
+        if (seen >> kind & 1)
+            kinds = json_with_item(kinds, json_integer(kind));
+    return kinds;
+}
+
 static Status get_policy(const Species *species, const PolicyFile *file, Setup *setup,
                          float *parameters, Error *error) {
     EvolutionSettings settings = species->defaults;
     TRY(policy_file_get_fields(file, "settings", SETTINGS, setting_count(species), &settings,
                                error));
     setup->hold = settings.hold;
+    setup->strange_kinds = strange_kinds(file);
     TRY(policy_file_get_fields(file, "prices", PRICES, COUNT_OF(PRICES), &setup->prices, error));
     if (species->has_bands)
         TRY(get_numbers(file, "sizes", SIZES_SHAPE, (float *)&setup->sizes, error));
@@ -125,6 +149,8 @@ Status evolution_policy_file(const Evolution *evolution, PolicyFile **file, Erro
                   "best_validation", (json_int_t)progress->best_round, "change_from_greedy",
                   progress->best.change),
         error));
+    if (species->policy->kind != POLICY_RULE)
+        TRY(policy_file_set(*file, KINDS, kinds_of(&evolution->course), error));
     if (species->has_bands)
         TRY(policy_file_put(*file, "sizes", SIZES_SHAPE, &evolution->setup.sizes, error));
     return species->size ? policy_file_put(*file, "parameters", SHAPE(TENSOR_F32, species->size),

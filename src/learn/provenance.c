@@ -3,6 +3,8 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "learn/evolution.h"
+
 enum { VIEW_TEXT_SIZE = 256 };
 
 static const char *view_text(const Observe *observe, char text[VIEW_TEXT_SIZE]) {
@@ -121,5 +123,12 @@ Status provenance_warn(const PolicyFile *file, const Scenario *scenario, const C
     warn_unless_trained(file, "objective", objective.name, control);
     warn_unless_trained(file, "view", view_text(&scenario->model.observe, view), control);
     warn_of_other_nodes(file, &scenario->model, control);
+    if (strange_kinds(file) >> model_kind(&scenario->model) & 1)
+        control_warn(
+            control,
+            "%s was trained on no scenario with this one's mix of devices, network, "
+            "deadlines, slots and class speeds, so it acts as earliest-finish here; 'skedge "
+            "train' makes a policy for it",
+            file->path ? file->path : file->agent);
     return STATUS_OK;
 }

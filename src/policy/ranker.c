@@ -8,6 +8,11 @@
 typedef float Block __attribute__((vector_size(BLOCK * sizeof(float))));
 typedef int32_t BlockBits __attribute__((vector_size(sizeof(Block))));
 
+typedef struct {
+    Slate slate; /* first, so that a run's state serves as one */
+    const RankerWeights *weights;
+} RankerState;
+
 VECTORIZED static void score_candidates(const RankerWeights *weights, const Slate *slate,
                                         float *restrict scores) {
     const uint64_t of_candidates = (UINT64_C(1) << CANDIDATE_INPUTS) - 1;
@@ -69,16 +74,13 @@ static int least_score(const float *scores, int count, uint64_t barred, Random *
     return __builtin_ctzll(tied);
 }
 
-static const RankerWeights *weights_for(const Tuning *tuning, const Model *model) {
-    return (const RankerWeights *)tuning->parameters + ranker_set(model);
-}
-
 static int rank(PolicyRun *run, const Decision *decision, uint64_t barred) {
     const Tuning *tuning = run->policy->data;
-    Slate *slate = run->state;
+    RankerState *state = run->state;
+    Slate *slate = &state->slate;
     float scores[MOST_LISTED];
     slate_describe(slate, decision, tuning->setup, &run->random);
-    score_candidates(weights_for(tuning, decision->model), slate, scores);
+    score_candidates(state->weights, slate, scores);
     return slate->candidate[least_score(scores, slate->count, barred, &run->random)];
 }
 
@@ -135,12 +137,16 @@ static int choose(PolicyRun *run, const Decision *decision) {
 
 static Status begin(PolicyRun *run, const Model *model, Error *error) {
     const Tuning *tuning = run->policy->data;
-    Slate *slate = run->state = ARENA_NEW(&run->arena, Slate, 1);
-    if (!slate)
+    static const RankerWeights UNTRAINED;
+    RankerState *state = run->state = ARENA_NEW(&run->arena, RankerState, 1);
+    if (!state)
         return error_memory(error);
+    Slate *slate = &state->slate;
+    bool strange = tuning->setup->strange_kinds >> model_kind(model) & 1;
+    state->weights =
+        strange ? &UNTRAINED : (const RankerWeights *)tuning->parameters + ranker_set(model);
     slate_begin(slate, model, tuning->setup);
-    slate->target =
-        (float)tuning->setup->prices.tail * fast_exp(weights_for(tuning, model)->target);
+    slate->target = (float)tuning->setup->prices.tail * fast_exp(state->weights->target);
     return STATUS_OK;
 }
 

@@ -24,4 +24,5 @@ static inline int ranker_set(const Model *model) {
     return model->candidate_count > model->node_count;
 }
 
+/* Its runs' state begins with a Slate. On a strange kind of model it leaves a and b at 0. */
 extern const Policy RANKER;

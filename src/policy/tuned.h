@@ -10,6 +10,7 @@ typedef struct {
     Prices prices;
     SizeTable sizes; /* only for the rules that have bands */
     bool hold;
+    uint64_t strange_kinds; /* a bit for each kind of model that it was not trained on */
 } Setup;
 
 /* The `data` of such a policy. */
@@ -17,6 +18,18 @@ typedef struct {
     const Setup *setup;
     const float *parameters;
 } Tuning;
+
+enum { MODEL_KINDS = 64 };
+
+/* What is learned on one kind of model is no guide to another. The numbers are stored in files. */
+static inline int model_kind(const Model *model) {
+    bool distances = model->network.next_hop || model->network.radio.bandwidth > 0;
+    for (int i = 0; i < model->node_count; i++)
+        distances |= model->nodes[i].remote;
+    return (model->candidate_count > model->node_count) | model->workload.has_deadlines << 1 |
+           model->has_transfers << 2 | distances << 3 | model->has_class_speeds << 4 |
+           (model->slot > 0) << 5;
+}
 
 /* Parameters count time in mean run times, so that they carry from one cluster to another. */
 static inline double time_unit(const Model *model) {

@@ -133,6 +133,24 @@ TEST(the_shipped_policy_beats_greedy_on_any_size_of_cluster_and_on_edge) {
     scenario_free(edge);
 }
 
+TEST(on_a_strange_kind_of_model_a_policy_acts_as_greedy) {
+    const char *const examples[] = {"radio", "links"};
+    for (int i = 0; i < COUNT_OF(examples); i++) {
+        Scenario *scenario =
+            scenario_named(text_of(SOURCE_DIR "/examples/%s.yaml", examples[i]), NULL);
+        assert_near(against_greedy("ranker-general", scenario, METRIC_MEAN_RESPONSE, 5000), 1,
+                    0.02);
+        scenario_free(scenario);
+    }
+    Scenario *pool = small_pool("ranker", "effort: 0", NULL);
+    Scenario *hurried = scenario_named("pool", "workload.deadline=1e6", NULL);
+    const char *path = train("ranker", pool, (Training){.seed = 1}, "plain");
+    assert_between(against_greedy(path, pool, METRIC_MEAN_RESPONSE, 5e4), 0.6, 0.9);
+    assert_near(against_greedy(path, hurried, METRIC_MEAN_RESPONSE, 5e4), 1, 0.03);
+    scenario_free(pool);
+    scenario_free(hurried);
+}
+
 TEST(a_tail_objective_is_not_met_at_the_cost_of_the_mean) {
     Scenario *scenario =
         scenario_named("pool", "objective=p99_response", "agents.ranker.effort=300000", NULL);
@@ -332,6 +350,7 @@ int main(void) {
         cmocka_unit_test(the_ranker_learns_to_beat_greedy_from_nothing),
         cmocka_unit_test(the_size_aware_rules_are_tuned_to_beat_greedy),
         cmocka_unit_test(the_shipped_policy_beats_greedy_on_any_size_of_cluster_and_on_edge),
+        cmocka_unit_test(on_a_strange_kind_of_model_a_policy_acts_as_greedy),
         cmocka_unit_test(a_tail_objective_is_not_met_at_the_cost_of_the_mean),
         cmocka_unit_test(an_objective_of_money_alone_does_not_swamp_the_cheap_node),
         cmocka_unit_test(a_ranker_that_holds_is_late_binding),
