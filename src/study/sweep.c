@@ -33,6 +33,9 @@ static Status read_request(Sweep *sweep, const SweepRequest *request, Error *err
     for (int i = 0; request->scenario.trace_count && i < sweep->maker.grid.key_count; i++)
         if (strcmp(sweep->maker.grid.keys[i], "workload.trace") == 0)
             return error_input(error, "--trace would replace every value of workload.trace");
+    for (int i = 0; request->compare.entrant_count && i < sweep->maker.grid.key_count; i++)
+        if (strcmp(sweep->maker.grid.keys[i], "policies") == 0)
+            return error_input(error, "--policies would replace every value of policies");
     return STATUS_OK;
 }
 

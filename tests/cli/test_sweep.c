@@ -152,6 +152,7 @@ TEST(every_cell_is_checked_before_any_runs) {
     skedge_refuses("agents.dqn", SWEEP "--vary agents.dqn.discount=0.5,7 --out never");
     skedge_refuses("p99_response has none",
                    SWEEP "--policies dqn --vary objective=mean_response,p99_response --out never");
+    skedge_refuses("would replace", SWEEP "--policies random --vary policies=dqn,dice --out never");
     skedge_refuses("must be a file", SWEEP "--vary workload.load=0.5 --trace - --out never");
     skedge_refuses("I at most N", SWEEP "--vary workload.load=0.5 --shard 4/3 --out never");
     assert_int_not_equal(access(scratch_path("never"), F_OK), 0);
