@@ -12,7 +12,8 @@ _MISSING = {"None", "nan", "NaT", "<NA>"}
 
 
 def _column(name: object, values: Any) -> Column:
-    array = np.asarray(values)
+    has_zone = getattr(getattr(values, "dtype", None), "tz", None) is not None
+    array = np.asarray(values, "datetime64[ns]" if has_zone else None)
     if array.ndim != 1:
         raise ValueError(f"the column {name!r} has shape {array.shape}; it needs a value per task")
     title = str(name).encode()
