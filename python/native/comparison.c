@@ -40,8 +40,11 @@ static bool read_members(Asking *asking, PyObject *members, Entrant *entrant) {
     if (count < 0 || count > MAX_TRAIN_SEEDS)
         return false;
     const Policy **policies = ARENA_NEW(&asking->arena, const Policy *, count + 1);
-    if (!(entrant->policies = policies))
+    const PolicyFile **files = ARENA_NEW(&asking->arena, const PolicyFile *, count + 1);
+    if (!policies || !files)
         return PyErr_NoMemory();
+    entrant->policies = policies;
+    entrant->files = files;
     entrant->policy_count = (int)count;
     for (int i = 0; i < count; i++) {
         PyObject *member = PyTuple_GetItem(members, i);
@@ -54,6 +57,7 @@ static bool read_members(Asking *asking, PyObject *members, Entrant *entrant) {
             policies[i] = own->policy;
         if (!policies[i])
             return false;
+        files[i] = own ? own->file : NULL;
     }
     return true;
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cases import NARROW, SHORT, SMALL_EDGE, earliest
+from cases import NARROW, SHORT, SMALL_EDGE, earliest, poisson_trace
 from safetensors import safe_open
 
 import skedge
@@ -179,6 +179,20 @@ def test_checkpoints_stand_as_the_training_seeds_of_one_policy(trained):
     assert trainings["all"] == 3
 
 
+def test_a_policy_is_not_scored_on_the_tasks_that_it_was_trained_on():
+    scenario = skedge.Scenario("pool", {"agents.dqn.episodes": 2}, trace=poisson_trace(2000))
+    policy = skedge.train(scenario, "dqn", holdout=0.1)
+    assert skedge.compare(scenario, [policy], holdout=0.1)["dqn"]["tasks"].mean == 200
+    for entrant in policy, ["random", policy]:
+        with pytest.raises(ValueError, match="trained on the first 1800"):
+            skedge.compare(scenario, [entrant])
+    policy.save("seen.safetensors")
+    with pytest.raises(ValueError, match="trained on the first 1800"):
+        skedge.train(scenario, "dqn", start_from="seen.safetensors")
+    with pytest.warns(UserWarning, match="mean_response"):
+        skedge.compare("pool", [policy], overrides={**SHORT, "objective": "work_rate"})
+
+
 def test_an_exception_in_a_policy_comes_out_as_it_was_raised():
     def fragile(decision):
         return 1 // (7 - decision.task)
@@ -252,7 +266,7 @@ def test_bad_training_and_policy_files_raise_value_error(trained):
         (lambda: skedge.train("pool", "dqm"), "did you mean 'dqn'"),
         (lambda: skedge.rule("randon"), "did you mean 'random'"),
         (lambda: skedge.rule("random").save("rule.safetensors"), "only a trained or loaded"),
-        (lambda: skedge.compare(NARROW, [trained]), "node"),
+        (lambda: skedge.compare(NARROW, [trained], overrides={"objective": "work_rate"}), "node"),
     ]:
         with pytest.raises(ValueError, match=cause):
             call()

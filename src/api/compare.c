@@ -11,12 +11,14 @@ static Status entrant_of(const skedge_entrant *given, Arena *arena, Entrant *ent
         return error_input(error, "each entrant needs a name, and from 0 to %d policies",
                            MAX_TRAIN_SEEDS);
     const Policy **policies = ARENA_NEW(arena, const Policy *, given->policy_count);
+    const PolicyFile **files = ARENA_NEW(arena, const PolicyFile *, given->policy_count);
     const char *name = arena_printf(arena, "%s", given->name);
-    if (!policies || !name)
+    if (!policies || !files || !name)
         return error_memory(error);
-    *entrant = (Entrant){name, policies, given->policy_count, false};
+    *entrant = (Entrant){name, policies, given->policy_count, false, files};
     for (int i = 0; i < given->policy_count; i++) {
         policies[i] = given->policies[i]->policy;
+        files[i] = given->policies[i]->file;
         entrant->serial |= given->policies[i]->callbacks.serial;
     }
     return STATUS_OK;

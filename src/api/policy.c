@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "api/handles.h"
+#include "study/train.h"
 
 /* From a copy, so that the run's stream starts as a built-in rule's does. */
 uint64_t seed_for_caller(const PolicyRun *run) {
@@ -78,7 +79,7 @@ Status train_into(skedge_policy *made, const char *agent_name, const Training *t
         names_suggest(agent_names(), agent_name, error);
         return STATUS_BAD_INPUT;
     }
-    TRY(agents_check(training->scenarios[0], error));
+    TRY(train_check(agent, training, error));
     TRY(agent_train(agent, training, &made->file, NULL, error));
     return load_from_file(made, error);
 }

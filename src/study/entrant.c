@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "learn/provenance.h"
 #include "policy/shipped.h"
 #include "study/unseen.h"
 
@@ -70,14 +71,23 @@ Status scenario_entrants(const Scenario *scenario, Arena *arena, Entrant **entra
     return STATUS_OK;
 }
 
+static Status note_training(Contender *contender, const PolicyFile *file, const Scenario *scenario,
+                            const Control *control, Error *error) {
+    int64_t seen = 0;
+    TRY(provenance_warn(file, scenario, control, error));
+    TRY(records_seen(file, scenario, &seen, error));
+    contender->records_seen = seen > contender->records_seen ? seen : contender->records_seen;
+    return STATUS_OK;
+}
+
 static Status load_file(Contender *contender, const Scenario *scenario, const Control *control,
                         Error *error) {
     PolicyFile *file = NULL;
     TRY(policy_file_read(contender->name, &file, error));
     Policy *policy = NULL;
-    Status status = agent_load(file, scenario, control, &policy, error);
+    Status status = agent_load(file, NULL, NULL, &policy, error);
     if (status == STATUS_OK)
-        status = records_seen(file, scenario, &contender->records_seen, error);
+        status = note_training(contender, file, scenario, control, error);
     policy_file_free(file);
     contender->policies[0] = policy;
     return status;
@@ -122,6 +132,10 @@ static Status enter(Lineup *lineup, const Entrant *entrant, const Scenario *scen
     lineup->contenders[lineup->count++] = contender;
     if (given)
         memcpy(contender.policies, entrant->policies, (size_t)count * sizeof *contender.policies);
+    for (int i = 0; entrant->files && i < entrant->policy_count; i++)
+        if (entrant->files[i])
+            TRY(note_training(&lineup->contenders[lineup->count - 1], entrant->files[i], scenario,
+                              control, error));
     if (given || agent)
         return STATUS_OK;
     if (rule)

@@ -13,6 +13,9 @@ typedef struct {
     const Policy *const *policies;
     int policy_count;
     bool serial; /* its runs are made one at a time, on the caller's thread */
+    /* [policy_count] or NULL: what each was made from, or NULL. It says what they were trained on.
+     */
+    const PolicyFile *const *files;
 } Entrant;
 
 /* An entrant made ready. */
