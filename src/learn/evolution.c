@@ -27,6 +27,11 @@ Policy evolved_policy(const Species *species, const Tuning *tuning) {
     return policy;
 }
 
+static const Setting *settings_of(const Evolution *evolution) {
+    return setting_find(evolution->training->scenarios[0]->agents,
+                        evolution->species->policy->name);
+}
+
 static void copy(const Evolution *evolution, float *to, const float *from) {
     memcpy(to, from, (size_t)evolution->species->size * sizeof *to);
 }
@@ -122,6 +127,10 @@ static Status start_afresh(Evolution *evolution, Error *error) {
         TRY(read_shipped(evolution, error));
     Status status = from ? evolution_get_parameters(species, from, start, error)
                          : screen_starts(evolution, start, error);
+    /* A policy that holds goes on holding, unless the scenario says otherwise. */
+    if (from && !setting_find(settings_of(evolution), "hold"))
+        evolution->setup.hold = evolution->settings.hold =
+            json_is_true(json_object_get(policy_file_section(from, "settings"), "hold"));
     policy_file_free(from);
     TRY(status);
     write_start(evolution, 0, evolution->tried);
@@ -294,9 +303,7 @@ static Status prepare(Evolution *evolution, Error *error) {
     const Training *training = evolution->training;
     EvolutionSettings *settings = &evolution->settings;
     Arena *arena = &evolution->arena;
-    TRY(evolution_read_settings(species,
-                                setting_find(training->scenarios[0]->agents, species->policy->name),
-                                settings, error));
+    TRY(evolution_read_settings(species, settings_of(evolution), settings, error));
     TRY(course_plan(&evolution->course, training, (double)settings->effort, settings->episode_tasks,
                     arena, error));
     plan_generations(evolution);

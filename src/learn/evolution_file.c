@@ -179,6 +179,7 @@ Status evolution_restore(Evolution *evolution, const PolicyFile *checkpoint, Err
     const Species *species = evolution->species;
     const Progress *progress = &evolution->progress;
     TRY(get_policy(species, checkpoint, &evolution->setup, evolution->best, error));
+    evolution->settings.hold = evolution->setup.hold;
     for (int i = 0; species->size && i < VECTOR_COUNT; i++)
         TRY(get_numbers(checkpoint, VECTOR_NAMES[i], SHAPE(TENSOR_F32, species->size),
                         evolution->vectors[i], error));

@@ -101,8 +101,8 @@ static Status begin_fpi(PolicyRun *run, const Model *model, Error *error) {
             exp(fpi->weight + knot_value(fpi->node_weight, i, bands->count)) * lambda /
             (2 * (1 - rho) * cores);
     }
-    bands->sharers_weight = exp(fpi->sharers_weight);
-    bands->value[bands->count] = exp(fpi->weight + fpi->local_weight);
+    bands->sharers_weight = expf(fpi->sharers_weight);
+    bands->value[bands->count] = expf(fpi->weight + fpi->local_weight);
     return STATUS_OK;
 }
 

@@ -192,7 +192,7 @@ ALWAYS_INLINE float describe_task(Slate *slate, const Decision *decision, float 
 ALWAYS_INLINE void compare_candidates(Slate *slate, int real, float size, float place) {
     const float tiny = 1e-9f;
     int padded = (slate->count + BLOCK - 1) / BLOCK * BLOCK;
-    float weight[MOST_LISTED], *restrict speed = slate->inputs[INPUT_SPEED];
+    float weight[MOST_LISTED] = {0}, *restrict speed = slate->inputs[INPUT_SPEED];
     const float *restrict wait = slate->wait, *restrict run = slate->run;
     const float *restrict finish = slate->finish;
     float capacity = tiny, idle = 0, mean_wait = 0, earliest = LONGEST, first = LONGEST;

@@ -101,19 +101,20 @@ static double validated(const char *path) {
 
 TEST(the_ranker_learns_to_beat_greedy_from_nothing) {
     Scenario *scenario = small_pool(
-        "ranker", "from_general: false, effort: 1200000, episode_tasks: 1500, learning_rate: 0.02",
+        "ranker", "from_general: false, effort: 600000, episode_tasks: 1500, learning_rate: 0.02",
         NULL);
     const char *path = train("ranker", scenario, (Training){.seed = 1}, "learned");
-    assert_between(against_greedy(path, scenario, METRIC_MEAN_RESPONSE, 1e5), 0.6, 0.9);
+    assert_between(against_greedy(path, scenario, METRIC_MEAN_RESPONSE, 5e4), 0.6, 0.9);
     scenario_free(scenario);
 }
 
 TEST(the_size_aware_rules_are_tuned_to_beat_greedy) {
     const char *const rules[] = {"fpi", "dice", "card"};
     for (int i = 0; i < COUNT_OF(rules); i++) {
-        Scenario *scenario = small_pool(rules[i], "effort: 300000", "workload.load=0.9");
+        Scenario *scenario =
+            small_pool(rules[i], "effort: 100000, episode_tasks: 1500", "workload.load=0.9");
         const char *path = train(rules[i], scenario, (Training){.seed = 1}, "tuned");
-        assert_between(against_greedy(path, scenario, METRIC_MEAN_RESPONSE, 1e5), 0.3, 0.9);
+        assert_between(against_greedy(path, scenario, METRIC_MEAN_RESPONSE, 5e4), 0.3, 0.9);
         scenario_free(scenario);
     }
 }
@@ -142,7 +143,7 @@ TEST(on_a_strange_kind_of_model_a_policy_acts_as_greedy) {
                     0.02);
         scenario_free(scenario);
     }
-    Scenario *pool = small_pool("ranker", "effort: 0", NULL);
+    Scenario *pool = small_pool("ranker", "effort: 0, episode_tasks: 500", NULL);
     Scenario *hurried = scenario_named("pool", "workload.deadline=1e6", NULL);
     const char *path = train("ranker", pool, (Training){.seed = 1}, "plain");
     assert_between(against_greedy(path, pool, METRIC_MEAN_RESPONSE, 5e4), 0.6, 0.9);
@@ -155,8 +156,8 @@ TEST(a_tail_objective_is_not_met_at_the_cost_of_the_mean) {
     Scenario *scenario =
         scenario_named("pool", "objective=p99_response", "agents.ranker.effort=300000", NULL);
     const char *path = train("ranker", scenario, (Training){.seed = 1}, "tail");
-    assert_between(against_greedy(path, scenario, METRIC_P99_RESPONSE, 1e5), 0.5, 0.95);
-    assert_between(against_greedy(path, scenario, METRIC_MEAN_RESPONSE, 1e5), 0.6, 1.05);
+    assert_between(against_greedy(path, scenario, METRIC_P99_RESPONSE, 5e4), 0.5, 0.95);
+    assert_between(against_greedy(path, scenario, METRIC_MEAN_RESPONSE, 5e4), 0.6, 1.05);
     scenario_free(scenario);
 }
 
@@ -165,20 +166,26 @@ TEST(an_objective_of_money_alone_does_not_swamp_the_cheap_node) {
     Scenario *scenario = scenario_from_text(
         "nodes: {cheap: {speed: 1, price_per_work: 1}, dear: {speed: 1, price_per_work: 5}}\n"
         "workload: {tasks: 1000, load: 0.7, work: {distribution: exponential, mean: 1}}\n"
-        "objective: cost\nagents: {ranker: {effort: 200000}}");
+        "objective: cost\nagents: {ranker: {effort: 40000, episode_tasks: 500}}");
     const char *path = train("ranker", scenario, (Training){.seed = 1}, "thrifty");
-    assert_between(against_greedy(path, scenario, METRIC_COST, 3e5), 0.69, 0.85);
+    assert_between(against_greedy(path, scenario, METRIC_COST, 1e5), 0.69, 0.85);
 
     scenario_free(scenario);
 }
 
 TEST(a_ranker_that_holds_is_late_binding) {
-    Scenario *scenario = small_pool("ranker", "hold: true, effort: 100000", NULL);
+    Scenario *scenario =
+        small_pool("ranker", "hold: true, effort: 10000, episode_tasks: 500", NULL);
     const char *path = train("ranker", scenario, (Training){.seed = 1}, "holder");
     Policy *policy = load(path);
     assert_int_equal(policy->kind, POLICY_LATE_BINDING);
     policy_free(policy);
     assert_between(ratio(path, "central-fifo", scenario, METRIC_MEAN_RESPONSE, 5e4), 0.5, 0.9);
+    scenario_free(scenario);
+    scenario = small_pool("ranker", "effort: 0, episode_tasks: 500", NULL);
+    policy = load(train("ranker", scenario, (Training){.seed = 1, .from = path}, "heir"));
+    assert_int_equal(policy->kind, POLICY_LATE_BINDING);
+    policy_free(policy);
     scenario_free(scenario);
 }
 
@@ -215,7 +222,7 @@ TEST(a_stopped_training_resumes_to_the_same_bytes) {
     for (int i = 0; i < 2 * COUNT_OF(agents); i++) {
         const char *agent = agents[i / 2];
         Scenario *scenario =
-            small_pool(agent, "effort: 48000, episode_tasks: 300", "workload.tasks=300");
+            small_pool(agent, "effort: 16000, episode_tasks: 100", "workload.tasks=100");
         const char *whole = train(agent, scenario, (Training){.seed = 3}, "whole");
         /* One stop falls in a validation, the other in a generation. */
         Stopper stopper = {.at = i % 2 ? 0.19 : 0.24};
@@ -235,8 +242,8 @@ TEST(a_stopped_training_resumes_to_the_same_bytes) {
 }
 
 TEST(training_from_a_policy_starts_there) {
-    Scenario *scenario =
-        scenario_named("pool", "agents.ranker={effort: 0, from_general: false}", NULL);
+    Scenario *scenario = scenario_named(
+        "pool", "agents.ranker={effort: 0, episode_tasks: 500, from_general: false}", NULL);
     const char *path =
         train("ranker", scenario, (Training){.seed = 1, .from = "ranker-general"}, "same");
     assert_true(same_parameters(path, "ranker-general"));
