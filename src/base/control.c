@@ -38,13 +38,15 @@ double wall_seconds(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+static int team_size(const Control *control, int jobs) {
+    int threads = omp_in_parallel() || jobs < 1 ? 1 : control_threads(control);
+    return threads > 1 && threads > jobs ? jobs : threads;
+}
+
 Status parallel_for(const Control *control, int count, ParallelJob *job, void *context,
                     Error *error) {
-    int threads = omp_in_parallel() ? 1 : control_threads(control);
-    if (threads > count)
-        threads = count > 0 ? count : 1;
     atomic_int first_failed = count;
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel num_threads(team_size(control, count))
     {
         uint64_t mode = cpu_flush_denormals();
 #pragma omp for schedule(dynamic)

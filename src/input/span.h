@@ -43,7 +43,8 @@ static inline const char *span_find(Span span, char c) {
 }
 
 static inline bool span_equals(Span a, Span b) {
-    return span_length(a) == span_length(b) && memcmp(a.at, b.at, span_length(a)) == 0;
+    return span_length(a) == span_length(b) &&
+           (!a.at || !b.at || memcmp(a.at, b.at, span_length(a)) == 0);
 }
 
 /* These two ignore letter case. */

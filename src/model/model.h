@@ -49,21 +49,20 @@ typedef struct {
     Discipline discipline;
     double price_per_second; /* money per busy core-second */
     double price_per_work;
+    int max_in_flight; /* tasks held, those on their way included; 0 for no limit */
     /* A remote node, such as a cloud tier, stands outside the topology and is nobody's home.
      * Every other node (or, without a backbone, the access network) has one link to it. */
     bool remote;
     double remote_rate;    /* bits per second */
     double remote_latency; /* seconds */
     double memory;         /* bits; 0 for no limit */
-    int max_in_flight;     /* tasks held, those on their way included; 0 for no limit */
     double idle_power;     /* watts */
     double busy_power;     /* watts with every core busy; linear in between */
     Position position;
     /* On a node that shares itself: the work done by 1, 2, ... tasks together, in multiples of
      * `speed`. The last entry holds for any more. It takes the place of `cores`. */
-    int throughput_count;
     const double *throughput;
-    int class_speed_count;
+    int throughput_count, class_speed_count;
     const ClassSpeed *class_speeds; /* for the classes that do not run at `speed` */
     const double *speed_of_class;   /* [class_name_count] or NULL; worked out by model_build */
 } Node;

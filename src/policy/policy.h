@@ -27,10 +27,10 @@ struct Policy {
     PolicyKind kind;
     unsigned needs; /* Need flags */
     OfferOrder order;
+    bool replays_holds; /* as in RunOptions */
     /* Refuses a model that it cannot serve, and prepares `run->state`; may be NULL. */
     Status (*begin)(PolicyRun *run, const Model *model, Error *error);
     int (*choose)(PolicyRun *run, const Decision *decision);
-    bool replays_holds;           /* as in RunOptions */
     void *data;                   /* weights or parameters */
     void (*free)(Policy *policy); /* NULL for a built-in rule */
 };

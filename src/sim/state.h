@@ -190,7 +190,7 @@ void faults_fire(Sim *sim);
 
 /* motion.c: where devices are, and how their signal fades. */
 bool motion_create(Sim *sim);
-Origin motion_locate(void *sim, const Task *task);
+Origin motion_locate(void *context, const Task *task); /* a Locator; `context` is the Sim */
 
 static inline Origin sim_origin(Sim *sim, const Task *task) {
     return UNLIKELY(sim->motion) ? motion_locate(sim, task) : origin_at_rest(sim->model, task);

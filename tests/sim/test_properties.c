@@ -13,6 +13,9 @@ static const char *pick_from(Random *random, const char *const *choices, int cou
     pick_from(random, (const char *const[]){__VA_ARGS__},                                          \
               COUNT_OF(((const char *const[]){__VA_ARGS__})))
 
+static const char BACKBONE[] = "access: {rate: 900 bit/s}, backbone: {topology: ring-with-chords, "
+                               "rate: 400 bit/s, latency: 0.01}";
+
 static const char *random_nodes(Random *random) {
     const char *count = PICK("1", "3", "40"), *cores = PICK("1", "1", "[1, 4]");
     const char *discipline = PICK("fifo", "sjf", "edf", "ps", "per-sender");
@@ -28,9 +31,7 @@ static const char *random_yaml(Random *random) {
     yaml = text_of("%snetwork: {%s}\n", yaml,
                    PICK("", "access: {rate: 900 bit/s, latency: 0.01}",
                         "access: {rate: 90 bit/s, discipline: parallel, reserve: true}",
-                        "access: {rate: 900 bit/s, reserve: true}",
-                        "access: {rate: 900 bit/s}, backbone: {topology: ring-with-chords, rate: "
-                        "400 bit/s, latency: 0.01}"));
+                        "access: {rate: 900 bit/s, reserve: true}", BACKBONE));
     yaml = text_of("%sobserve: {%s}\n", yaml,
                    PICK("", "refresh: 0.5", "delay: 0.3",
                         "refresh: 0.2, delay: 0.3, own_dispatches: false", "scope: device",
@@ -140,8 +141,11 @@ static uint64_t workload_hash(const Run *run) {
         const Task *task = &run->of[i].task;
         const double fields[] = {task->arrival,   task->work, task->data, task->deadline,
                                  task->cpu_share, task->lane, task->cores};
-        for (size_t byte = 0; byte < sizeof fields; byte++)
-            hash = hash * 1099511628211U + ((const unsigned char *)fields)[byte];
+        for (int j = 0; j < COUNT_OF(fields); j++) {
+            uint64_t bits;
+            memcpy(&bits, &fields[j], sizeof bits);
+            hash = (hash ^ hash >> 29) * 1099511628211U + bits;
+        }
     }
     return hash;
 }
