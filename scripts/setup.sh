@@ -2,7 +2,7 @@
 # Installs the missing Debian packages of the kinds named (the files in packages/), saying which.
 # Without apt it lists them, and lets the build find out what is there.
 set -eu
-wanted=$(for kind in "$@"; do cat "$(dirname "$0")/packages/$kind"-*.txt; done | sort -u | xargs)
+wanted=$(for kind in "$@"; do cat "$(dirname "$0")/packages/$kind.txt"; done | sort -u | xargs)
 if ! command -v apt-get >/dev/null; then
     echo "skedge needs your system's equivalents of these Debian packages: $wanted" >&2
     exit 0
