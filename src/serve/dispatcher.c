@@ -181,7 +181,10 @@ EndKind dispatcher_end(Dispatcher *dispatcher, double now, const EndReport *repo
     if (!flight)
         return end_unknown(dispatcher, now, report);
     Task *task = &flight->task;
-    double response = isnan(report->response) ? now - task->arrival : report->response;
+    /* No task is waited for longer, so a greater figure is the caller's mistake. */
+    double longest = dispatcher->setup->config.expire;
+    double response =
+        isnan(report->response) ? now - task->arrival : lesser(report->response, longest);
     double ended = task->arrival + response < now - LATENESS ? task->arrival + response : now;
     bool is_elsewhere = report->names_node && report->node != task->node;
     if (is_elsewhere)
@@ -192,7 +195,7 @@ EndKind dispatcher_end(Dispatcher *dispatcher, double now, const EndReport *repo
     else if (is_elsewhere && report->completed && task->node != NO_NODE)
         ran = queues_hear_stranger(&cluster->queues, now, task, ended);
     if (!isnan(report->duration))
-        ran = (RunTime){lesser(report->duration, dispatcher->setup->config.expire), false};
+        ran = (RunTime){lesser(report->duration, longest), false};
     if (report->completed && task->node != NO_NODE) {
         record(dispatcher, flight, ran, response);
         if (!ran.is_doubtful && !report->is_rejected && ran.seconds > 0)

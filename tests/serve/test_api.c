@@ -57,6 +57,15 @@ TEST(a_job_queue_decides_reports_and_marks_nodes) {
     assert_contains(file_content(scratch_path("jobs.csv"), NULL), ",8,x,3,fast,fast,7\n");
 }
 
+TEST(an_absurd_response_spoils_neither_the_metrics_nor_the_recording) {
+    serve(TWO_NODES, "", "record: absurd.csv\nmode: shadow\nexpire: 90");
+    call("POST /v1/decide", "{\"id\": \"a\"}");
+    call("POST /v1/end", "{\"id\": \"a\", \"node\": \"fast\", \"response\": 1e300}");
+    assert_near(metric(port, "response_seconds_sum"), 90, 0);
+    assert_stops_cleanly();
+    assert_contains(file_content(scratch_path("absurd.csv"), NULL), ",fast,fast,90\n");
+}
+
 TEST(an_edge_gateway_names_the_device_and_may_keep_the_task) {
     serve("nodes: {edge: {speed: 100}}\ndevices: {phone: {count: 2, speed: 10}}\n"
           "network: {access: {rate: 1 Mbit/s}}\n"
@@ -266,6 +275,8 @@ TEST(the_openapi_file_describes_the_server) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_job_queue_decides_reports_and_marks_nodes, stop_all),
+        cmocka_unit_test_teardown(an_absurd_response_spoils_neither_the_metrics_nor_the_recording,
+                                  stop_all),
         cmocka_unit_test_teardown(an_edge_gateway_names_the_device_and_may_keep_the_task, stop_all),
         cmocka_unit_test_teardown(bad_requests_are_told_their_fault, stop_all),
         cmocka_unit_test_teardown(oversized_malformed_and_slow_requests_do_not_disturb_others,
