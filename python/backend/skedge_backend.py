@@ -1,6 +1,5 @@
 """Builds with scikit-build-core, then has auditwheel put the native libraries in the wheel."""
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from scikit_build_core.build import (
     get_requires_for_build_editable,
     get_requires_for_build_sdist,
 )
+from skedge_licences import add_licences
 
 __all__ = [
     "build_editable",
@@ -26,7 +26,8 @@ __all__ = [
 
 
 def get_requires_for_build_wheel(config_settings: dict[str, Any] | None = None) -> list[str]:
-    return [*build.get_requires_for_build_wheel(config_settings), "auditwheel>=6.4", "patchelf"]
+    tools = ["auditwheel>=6.4", "patchelf", "wheel>=0.43"]
+    return [*build.get_requires_for_build_wheel(config_settings), *tools]
 
 
 def build_wheel(
@@ -40,6 +41,5 @@ def build_wheel(
         command = [sys.executable, "-m", "auditwheel", "repair", "--wheel-dir", repaired, bare]
         subprocess.run(list(map(str, command)), check=True)
         (wheel,) = repaired.iterdir()
-        Path(wheel_directory).mkdir(parents=True, exist_ok=True)
-        shutil.move(wheel, Path(wheel_directory, wheel.name))
+        add_licences(wheel, Path(wheel_directory))
         return wheel.name

@@ -35,12 +35,22 @@ def install(requirement):
     assert {"dqn", "random", "round-robin"} < {row.split(",")[0] for row in ranked}
 
 
+def check_licences(archive):
+    folder = zipfile.Path(archive, f"skedge-{skedge.__version__}.dist-info/licenses/bundled/")
+    index = dict(line.split(": ", 1) for line in (folder / "INDEX").read_text().splitlines())
+    assert set(index) == {file.name for file in zipfile.Path(archive, "skedge.libs/").iterdir()}
+    for entry in index.values():
+        assert b"copyright" in (folder / entry.partition(";")[0]).read_bytes().lower()
+    assert b"GNU LESSER GENERAL PUBLIC LICENSE" in (folder / "LGPL-2.1").read_bytes()  # libcsv's
+
+
 def test_a_wheel_built_from_the_source_archive_carries_all_that_it_needs(root):
     shell('"$python" -m build --outdir dist "$root"', python=sys.executable, root=root)
     (wheel,) = Path("dist").glob(f"skedge-{skedge.__version__}-cp311-abi3-*.whl")
     carried = " ".join(zipfile.ZipFile(wheel).namelist())
     for part in "libyaml", "libjansson", "libcsv", "libgomp", "py.typed", "_native.pyi":
         assert part in carried
+    check_licences(zipfile.ZipFile(wheel))
     install(wheel.absolute())
     installed = shell("clean/bin/pip freeze").lower()
     assert not any(extra in installed for extra in ("pandas", "pettingzoo", "distributed"))
