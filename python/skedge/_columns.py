@@ -12,6 +12,8 @@ _MISSING = {"None", "nan", "NaT", "<NA>"}
 
 
 def _column(name: object, values: Any) -> Column:
+    if np.ma.is_masked(values):
+        values = values.tolist()  # with None for what is masked
     has_zone = getattr(getattr(values, "dtype", None), "tz", None) is not None
     array = np.asarray(values, "datetime64[ns]" if has_zone else None)
     if array.ndim != 1:

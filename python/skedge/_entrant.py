@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -71,10 +72,23 @@ class _Predictor:
         return action
 
 
+def _ready_made(name: str) -> Policy:
+    """A rule, a shipped policy or a file."""
+    if {".", "/"} & {*name} or os.path.isfile(name):
+        return load(name)
+    try:
+        return rule(name)
+    except ValueError as no_rule:
+        with suppress(ValueError):
+            return load(name)
+        raise ValueError(
+            f"{no_rule}. To rename an agent or list it as a seed, pass what skedge.train gives"
+        ) from None
+
+
 def _member(policy: Any, entrant: Entrant, scenario: Scenario) -> Handle | UserPolicy:
     if isinstance(policy, str | os.PathLike):
-        name = name_of(policy)
-        policy = load(name) if {".", "/"} & {*name} or os.path.isfile(name) else rule(name)
+        policy = _ready_made(name_of(policy))
     if isinstance(policy, Policy):
         return policy._handle
     # An environment leaves its features on its observation space, which a model saves.

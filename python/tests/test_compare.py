@@ -270,3 +270,11 @@ def test_bad_training_and_policy_files_raise_value_error(trained):
     ]:
         with pytest.raises(ValueError, match=cause):
             call()
+
+
+def test_a_shipped_policy_can_be_renamed_and_an_agent_says_how():
+    policies = {"ranker-general": "ranker-general", "renamed": "ranker-general"}
+    result = skedge.compare("pool", policies, overrides=SHORT, seeds=1)
+    assert result["renamed"]["objective"].mean == result["ranker-general"]["objective"].mean
+    with pytest.raises(ValueError, match=r"pass what skedge\.train gives"):
+        skedge.compare("pool", {"renamed": "dqn"})

@@ -111,3 +111,9 @@ def test_what_the_command_warns_of_is_a_warning():
 def test_bad_input_raises_value_error_with_its_cause(source, options, cause):
     with pytest.raises(ValueError, match=cause):
         skedge.Scenario(source, **options)
+
+
+def test_a_masked_value_is_missing():
+    work = np.ma.array([1, 9999, 3], mask=[False, True, False])
+    with pytest.raises(ValueError, match=":2: work is missing"):
+        skedge.Scenario("pool", trace={"arrival": [0, 1, 2], "work": work})
