@@ -164,7 +164,7 @@ TEST(several_policies_stand_as_the_trainings_of_one) {
     Scenario *scenario = scenario_named("poisson", "workload.tasks=3000", NULL);
     const Policy *both[] = {rule_find("earliest-finish"), rule_find("two-choices")};
     const Entrant entrants[] = {
-        {.name = "earliest-finish"}, {.name = "two-choices"}, {"both", both, 2, false}};
+        {.name = "earliest-finish"}, {.name = "two-choices"}, {"both", both, 2, .files = NULL}};
     Comparison *comparison = compared(scenario, naming(entrants, 3));
     const Result *results = comparison->results;
     assert_string_equal(results[1].name, "both");
