@@ -287,6 +287,12 @@ static Status refuse(Call *call, int code, const char *message) {
     return error_input(call->error, "%s", message);
 }
 
+/* A domain name, as opposed to an address or a machine's own short name. */
+static bool names_a_site(const char *host) {
+    size_t length = host && *host != '[' ? strcspn(host, ":") : 0;
+    return length && memchr(host, '.', length) && strspn(host, "0123456789.") < length;
+}
+
 static Status route(Call *call, const ApiRequest *request) {
     const char *token = call->dispatcher->setup->config.api.token;
     const Endpoint *endpoint = find_endpoint(request->path, &call->name);
@@ -296,6 +302,10 @@ static Status route(Call *call, const ApiRequest *request) {
     /* Any web page can make a browser post to loopback. */
     if (!token && request->has_origin)
         return refuse(call, HTTP_FORBIDDEN, "a request from a web page needs api.token_file");
+    /* A site whose name is pointed at loopback can read it too, and its pages send no Origin. */
+    if (!token && names_a_site(request->host))
+        return refuse(call, HTTP_FORBIDDEN,
+                      "a request by a domain name needs api.token_file; or use the address");
     if (!endpoint)
         return refuse(call, HTTP_NOT_FOUND, "no such path; ask POST /v1/decide, or GET /v1/status");
     if (strcmp(request->method, endpoint->method) != 0) {

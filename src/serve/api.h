@@ -9,6 +9,7 @@ typedef struct {
     const char *method;
     const char *path;          /* decoded, without its query */
     const char *authorization; /* the header, or NULL */
+    const char *host;          /* the header, or NULL */
     bool has_origin;           /* it has that header, so a web page sent it */
     Span body;
 } ApiRequest;

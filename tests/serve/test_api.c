@@ -116,6 +116,20 @@ static const char *raw(const char *request) {
     return read_to_end(stream);
 }
 
+TEST(without_a_token_only_an_address_or_a_short_name_may_be_called) {
+    serve(TWO_NODES, "", "");
+    const char *cases[][2] = {{"site.example:80", " 403 "},
+                              {"127.0.0.1:80", " 200 "},
+                              {"localhost", " 200 "},
+                              {"[::1]:80", " 200 "}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_contains(
+            raw(text_of("GET /v1/status HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n",
+                        cases[i][0])),
+            cases[i][1]);
+    assert_stops_cleanly();
+}
+
 TEST(oversized_malformed_and_slow_requests_do_not_disturb_others) {
     serve(TWO_NODES, "", "limits: {request_time: 1 s}");
     int patient = connect_to(port), silent = connect_to(port), dripping = connect_to(port);
@@ -279,6 +293,8 @@ int main(void) {
                                   stop_all),
         cmocka_unit_test_teardown(an_edge_gateway_names_the_device_and_may_keep_the_task, stop_all),
         cmocka_unit_test_teardown(bad_requests_are_told_their_fault, stop_all),
+        cmocka_unit_test_teardown(without_a_token_only_an_address_or_a_short_name_may_be_called,
+                                  stop_all),
         cmocka_unit_test_teardown(oversized_malformed_and_slow_requests_do_not_disturb_others,
                                   stop_all),
         cmocka_unit_test_teardown(a_client_that_never_reads_is_not_buffered_for, stop_all),

@@ -102,6 +102,7 @@ static ApiResponse ask_api(ApiPort *port, struct evhttp_request *request, double
                                 : path  ? path
                                         : "",
                         .authorization = evhttp_find_header(headers, "Authorization"),
+                        .host = evhttp_find_header(headers, "Host"),
                         .has_origin = evhttp_find_header(headers, "Origin"),
                         .body =
                             body ? (Span){body, body + evbuffer_get_length(input)} : EMPTY_SPAN};
