@@ -21,7 +21,7 @@ for policy in random-by-speed round-robin two-choices shortest-queue least-wait 
         "$(nanoseconds "${large[@]}" --set "nodes.server.speed=$distinct")"
 done
 
-echo "ns per task under earliest-finish, on one overloaded node that ends with 10^3 to 10^6 tasks"
+echo "ns per task under earliest-finish, on one node at loads 1.001, 1.01, 1.1 and 1000"
 for discipline in fifo sjf edf ps per-sender; do
     echo "  $discipline:" $(for load in 1.001 1.01 1.1 1000; do
         nanoseconds poisson --policy earliest-finish --set workload.load=$load \
