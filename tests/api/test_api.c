@@ -187,7 +187,7 @@ TEST(the_shared_library_exports_just_what_the_header_declares) {
 }
 
 TEST(an_installed_library_links_through_pkg_config) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PLAIN_CC_CANNOT_LINK
     skip();
 #endif
     Ran ran = shell("set -e; cmake --install " BUILD_DIR " --prefix $PWD/installed >/dev/null\n"

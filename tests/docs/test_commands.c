@@ -27,7 +27,7 @@ static void page_runs(void **state) {
     assert_int_equal(
         shell("mkdir -p %s/work && cd %s && cp -r '%s/examples' '%s/scenarios' work && "
               "ln -s '%s' work/build && ln -s '%s' shared",
-              folder, folder, SOURCE_DIR, SOURCE_DIR, BUILD_DIR, data ? data : "none")
+              folder, folder, SOURCE_DIR, SOURCE_DIR, PROGRAM_DIR, data ? data : "none")
             .code,
         0);
     for (const char *at = file_content(path, NULL); (at = strstr(at, "\n```"));) {

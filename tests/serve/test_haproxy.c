@@ -55,7 +55,7 @@ static void start(const char *config, const char *edit) {
     Ran ran =
         shell("set -e; cat slow.log fast.log >backends; '%s/bench/testbed/configure.sh' '%s' .;"
               "cat sockets.yaml >>dispatcher.yaml; sed -i /nbthread/d haproxy.cfg; %s; cat ports",
-              SOURCE_DIR, BUILD_DIR, edit);
+              SOURCE_DIR, PROGRAM_DIR, edit);
     assert_int_equal(ran.code, 0);
     char *ports = (char *)ran.out;
     int *fields[] = {&rig.front, &rig.api, &rig.spoe, &rig.log};

@@ -31,7 +31,7 @@ static Started start(const char *line) {
                        .err_path = scratch_path(text_of(".err%d", count))};
     const char *script =
         text_of("cd '%s'; exec </dev/null >'%s' 2>'%s'; PATH='%s':$PATH\n%s", scratch_path(""),
-                started.out_path, started.err_path, BUILD_DIR, line);
+                started.out_path, started.err_path, PROGRAM_DIR, line);
     started.pid = fork();
     assert_true(started.pid >= 0);
     if (started.pid == 0) {

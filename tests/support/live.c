@@ -17,7 +17,7 @@ static int process_count;
 
 pid_t launch(const char *log, const char *command) {
     const char *script = text_of("cd '%s'; PATH='%s':$PATH:/usr/sbin; exec %s </dev/null >>%s 2>&1",
-                                 scratch_path(""), BUILD_DIR, command, log);
+                                 scratch_path(""), PROGRAM_DIR, command, log);
     assert_true(process_count < MOST_PROCESSES);
     pid_t process = fork();
     assert_true(process >= 0);

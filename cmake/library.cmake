@@ -1,20 +1,4 @@
-# The command, the shared library, the C examples, and their installation.
-include(GNUInstallDirs)
-
-file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.c)
-add_executable(skedge ${cli_sources})
-target_link_libraries(skedge PRIVATE skedge_core PkgConfig::POPT)
-install(TARGETS skedge)
-
-# The program writes its own man page and completion script.
-if(NOT CMAKE_CROSSCOMPILING)
-  add_custom_command(TARGET skedge POST_BUILD BYPRODUCTS skedge.1 skedge.bash
-                     COMMAND skedge manual > skedge.1
-                     COMMAND skedge completion > skedge.bash)
-  install(FILES ${PROJECT_BINARY_DIR}/skedge.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-  install(FILES ${PROJECT_BINARY_DIR}/skedge.bash RENAME skedge
-          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-endif()
+# The shared library, its installation, and the C examples.
 
 # The version script keeps back what visibility cannot, such as the resolvers of cloned functions.
 file(GLOB api_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/api/*.c)
