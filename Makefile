@@ -16,7 +16,7 @@ CTEST = OMP_WAIT_POLICY=passive ctest -j $(JOBS) --output-on-failure --test-dir
 WITH_PYTHON = -DSKEDGE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/build/venv/bin/python
 PYTEST = build/venv/bin/python -m pytest --quiet
 
-.PHONY: all demo demo-live tests python test test-slow test-sanitize lint benchmarks bench results install wheel clean
+.PHONY: all demo demo-live tests python test test-slow test-sanitize fuzz lint benchmarks bench results install wheel clean
 
 all:
 	@scripts/setup.sh build
@@ -59,6 +59,14 @@ test-sanitize:
 	  ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=$(CURDIR)/build/sanitize/python \
 	  $(PYTEST) -m 'not torch and not packaging and not heap'
 comma := ,
+
+# FUZZ may name some of the targets and formats, such as FUZZ='scenario trace:sacct'.
+FUZZ_SECONDS ?= 600
+fuzz:
+	@scripts/setup.sh build fuzz
+	@$(call configure,build/fuzzers,-DCMAKE_C_COMPILER=clang -DSKEDGE_FUZZ=ON -DSKEDGE_SANITIZE=address$(comma)undefined)
+	@cmake --build build/fuzzers -j $(JOBS) --target fuzzers
+	tests/fuzz/run.sh build/fuzzers $(FUZZ_SECONDS) $(FUZZ)
 
 lint: python
 	@scripts/setup.sh lint

@@ -12,10 +12,17 @@ struct ArenaBlock {
 
 enum { CACHE_LINE = 64, WORD = 16, SHARED_BLOCK = 16384 };
 
-/* Under AddressSanitizer each allocation is its own block, so that overruns are seen. */
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+/* Under AddressSanitizer each allocation is its own block, with its padding poisoned, so that
+ * overruns are seen. */
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
 enum { SMALL = 0 };
 #else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
 enum { SMALL = 256 };
 #endif
 
@@ -27,8 +34,11 @@ static char *new_block(Arena *arena, size_t bytes) {
     }
     block->next = arena->blocks;
     arena->blocks = block;
-    char *start = (char *)(block + 1);
-    return start + (CACHE_LINE - (uintptr_t)start % CACHE_LINE);
+    size_t before = CACHE_LINE - (uintptr_t)(block + 1) % CACHE_LINE;
+    char *start = (char *)(block + 1) + before;
+    ASAN_POISON_MEMORY_REGION(block + 1, before);
+    ASAN_POISON_MEMORY_REGION(start + bytes, CACHE_LINE - before);
+    return start;
 }
 
 void *arena_allocate(Arena *arena, size_t count, size_t size) {

@@ -4,25 +4,36 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-/* Reading in blocks that stay in the cache is faster than filling the buffer. */
-enum { BLOCK = 1 << 17, BUFFER = MAX_LINE + 4 * BLOCK };
+#include "base/memory.h"
+
+/* Reading in blocks that stay in the cache is faster than filling the buffer. They start small, so
+ * that a small file takes little memory. */
+enum { FIRST_BLOCK = 1 << 12, BLOCK = 1 << 17 };
 
 static Status convert_utf16(Lines *lines, char *to, size_t *count) {
     char *from = lines->wide;
-    size_t room = 2 * BLOCK;
+    size_t room = 2 * lines->block;
     bool failed = iconv(lines->utf16, &from, &lines->wide_count, &to, &room) == (size_t)-1;
     if (failed && (errno != EINVAL || lines->ended))
         return error_at(lines->error, lines->name, 0, "its UTF-16 is damaged; save it as UTF-8");
     memmove(lines->wide, from, lines->wide_count);
-    *count = 2 * BLOCK - room;
+    *count = 2 * lines->block - room;
     return STATUS_OK;
 }
 
 static Status read_block(Lines *lines) {
     if (control_stopped(lines->control))
         return error_interrupted(lines->error);
-    char *to = lines->buffer + (lines->end - lines->buffer);
-    size_t count, wanted = BLOCK - lines->wide_count;
+    size_t held = (size_t)(lines->end - lines->at);
+    if (lines->at != lines->buffer)
+        memmove(lines->buffer, lines->at, held);
+    lines->block = !lines->block ? FIRST_BLOCK : lines->block < BLOCK ? 2 * lines->block : BLOCK;
+    if (!RESERVE(lines->buffer, lines->capacity, held + 2 * lines->block))
+        return error_memory(lines->error);
+    char *to = lines->buffer + held;
+    lines->at = lines->buffer;
+    lines->end = to;
+    size_t count, wanted = lines->block - lines->wide_count;
     TRY(stream_read(lines->stream, lines->utf16 ? lines->wide + lines->wide_count : to, wanted,
                     &count, lines->error));
     lines->ended = count < wanted;
@@ -51,9 +62,6 @@ Status lines_open(Lines *lines, const char *path, const Control *control, Error 
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
     *lines = (Lines){.name = name, .error = error, .control = control};
     TRY(stream_open(path, name, &lines->stream, error));
-    lines->at = lines->end = lines->buffer = malloc(BUFFER);
-    if (!lines->buffer)
-        return error_memory(error);
     TRY(read_block(lines));
     Span head = {lines->at, lines->end};
     if (span_starts(head, "\xff\xfe") || span_starts(head, "\xfe\xff"))
@@ -83,8 +91,6 @@ bool lines_next(Lines *lines, Span *line) {
             break;
         if (lines->ended || lines->sampling)
             return false;
-        lines->at = memmove(lines->buffer, lines->at, held);
-        lines->end = lines->at + held;
         lines->status = read_block(lines);
         if (lines->status != STATUS_OK)
             return false;

@@ -22,6 +22,7 @@ typedef struct {
     char *wide;    /* UTF-16 not yet converted */
     size_t wide_count;
     char *buffer;
+    size_t capacity, block; /* bytes of the buffer, and of the last read */
     const char *at, *end;
     char line_end;
     bool ended, sampling;

@@ -22,6 +22,12 @@ static inline char *fuzz_text(const uint8_t *data, size_t size) {
     return text;
 }
 
+/* The one format that run.sh wants fuzzed, or NULL for any. */
+static inline const char *fuzz_format(void) {
+    const char *format = getenv("SKEDGE_FUZZ_FORMAT");
+    return format && *format ? format : NULL;
+}
+
 /* The path of a file in memory that holds the input, until the next call. */
 static inline const char *fuzz_file(const uint8_t *data, size_t size) {
     static int file = -1;

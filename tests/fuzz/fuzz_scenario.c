@@ -1,5 +1,4 @@
-/* A scenario, then an override after each '|'. Whatever loads must load again from its JSON. Seed
- * it with scenarios/ and examples/, and run it in a folder of its own. */
+/* A scenario, then an override after each '|'. Whatever loads must load again from its JSON. */
 #include <ctype.h>
 
 #include "fuzz.h"
@@ -11,6 +10,19 @@ static bool could_leave_folder(const char *text) {
         if (slash == text || !isalpha((unsigned char)slash[-1]))
             return true;
     return strstr(text, "..") || strchr(text, '\\');
+}
+
+/* Routes among thousands of nodes take minutes under the sanitizers, and test no parser. */
+static bool is_large(const char *text) {
+    for (const char *at = text; (at = strstr(at, "count"));) {
+        at += strcspn(at, "0123456789");
+        char digits[32];
+        snprintf(digits, sizeof digits, "%.*s", (int)strspn(at, "0123456789._e+"), at);
+        double count = 0;
+        if (quantity_parse(QUANTITY_PLAIN, digits, &count) && count > 200 && count <= MAX_MACHINES)
+            return true;
+    }
+    return false;
 }
 
 static void load_again(const Scenario *first) {
@@ -36,7 +48,7 @@ static void load_again(const Scenario *first) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = fuzz_text(data, size), *rest = text;
-    if (!could_leave_folder(text)) {
+    if (!could_leave_folder(text) && !is_large(text)) {
         const char *overrides[8];
         ScenarioRequest request = {.text = strsep(&rest, "|"), .overrides = overrides};
         while (rest && request.override_count < COUNT_OF(overrides))

@@ -1,4 +1,4 @@
-/* Every trace format, plain or packed. Seed it with the first lines of one file of each. */
+/* Every trace format, plain or packed. */
 #include <math.h>
 
 #include "fuzz.h"
@@ -34,7 +34,8 @@ static void check(TraceFile *file) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *path = fuzz_file(data, size);
-    TraceRequest request = {.paths = &path, .path_count = 1, .observations = size % 2};
+    TraceRequest request = {
+        .paths = &path, .path_count = 1, .format = fuzz_format(), .observations = size % 2};
     Error error;
     TraceFile *file;
     Status status = trace_read(&request, NULL, &file, &error);

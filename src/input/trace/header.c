@@ -14,6 +14,10 @@ static bool is_significant(char c) {
     return is_letter(c) || is_digit(c) || (unsigned char)c >= 0x80;
 }
 
+static int lower_case(char c) {
+    return is_letter(c) ? c | 0x20 : c;
+}
+
 /* Takes the letters and digits of `name` from the start of `text`. */
 static bool take_name(Span *text, Span name) {
     for (; name.at < name.end; name.at++) {
@@ -21,7 +25,7 @@ static bool take_name(Span *text, Span name) {
             continue;
         while (text->at < text->end && !is_significant(*text->at))
             text->at++;
-        if (span_is_empty(*text) || strncasecmp(text->at++, name.at, 1) != 0)
+        if (span_is_empty(*text) || lower_case(*text->at++) != lower_case(*name.at))
             return false;
     }
     return true;
@@ -98,9 +102,10 @@ static void map_cell(Mapping *mapping, Role role, int cell, double unit) {
 
 static bool map_by_name(Header *header, Role role, const char *name, double unit, bool may_share) {
     Mapping *mapping = header->mapping;
+    Span wanted = span_of(name);
     for (int cell = 0; cell < header->count; cell++) {
         double written;
-        if (!column_is(header->names[cell], span_of(name), role, &written) ||
+        if (!column_is(header->names[cell], wanted, role, &written) ||
             (!may_share && is_mapped(mapping, cell)))
             continue;
         if (mapping->roles >> role & 1) {
@@ -109,7 +114,7 @@ static bool map_by_name(Header *header, Role role, const char *name, double unit
         }
         header->odd_unit = isnan(written) && !unit ? cell : header->odd_unit;
         map_cell(mapping, role, cell,
-                 written > 0 ? written : (unit ? unit : unit_in_name(span_of(name), role)));
+                 written > 0 ? written : (unit ? unit : unit_in_name(wanted, role)));
     }
     return mapping->roles >> role & 1;
 }

@@ -38,7 +38,7 @@ static bool resize(Store *store, int64_t capacity) {
 
 bool store_append(Store *store, RoleSet roles, const double *values) {
     if (UNLIKELY(store->count == store->capacity) &&
-        !resize(store, store->capacity + store->capacity / 2 + (1 << 16)))
+        !resize(store, store->capacity + store->capacity / 2 + 256))
         return false;
     for (RoleSet left = roles & ~store->allocated; left;) {
         Role role = take_role(&left);
