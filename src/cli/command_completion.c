@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "cli/options.h"
+#include "cli/commands.h"
 
 static const char START[] =
     "_skedge() {\n"

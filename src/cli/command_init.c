@@ -85,6 +85,9 @@ static Status save_fit(const Invocation *call, const Settings *settings, const F
         write_fitted_tasks(fit, tasks.stream);
         status = write_fitted(fit, basename(tasks_path), scenario.stream, error);
     }
+    /* Neither file is put in place unless the disk has room for both. */
+    if (status == STATUS_OK && fflush(scenario.stream) != 0)
+        status = output_close(&scenario, status, error);
     TRY(output_close(&scenario, output_close(&tasks, status, error), error));
     tell(call, "wrote %s and %s; to check the fit: skedge calibrate %s", path, tasks_path, path);
     return STATUS_OK;

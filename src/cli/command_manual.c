@@ -1,5 +1,5 @@
+#include "cli/commands.h"
 #include "cli/help.h"
-#include "cli/options.h"
 
 /* Each line starts with \&, so that none is taken for a request. */
 static void write_roff(const char *before, const char *text, const char *after) {

@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include "cli/options.h"
+#include "cli/commands.h"
 
 enum { WIDTH = 80, HELP_COLUMN = 25 };
 

@@ -1,27 +1,13 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
-
-static Status find_command(const char *name, const Command **command, Error *error) {
-    const Command *commands[MAX_COMMANDS];
-    const char *names[MAX_COMMANDS];
-    Names known = {names, list_commands(commands), sizeof *names};
-    for (int i = 0; i < known.count; i++)
-        names[i] = commands[i]->name;
-    int found = names_find(known, name);
-    if (found < 0) {
-        (void)error_input(error, "'%s' is not a command", name);
-        names_suggest(known, name, error);
-        return STATUS_BAD_INPUT;
-    }
-    *command = commands[found];
-    return STATUS_OK;
-}
 
 static Status dispatch(int count, const char **arguments, Invocation *call, Error *error) {
     static const char *const HELP[] = {"help", "--help", "-h"};
@@ -55,7 +41,16 @@ static bool reader_has_left(void) {
     return poll(&output, 1, 0) == 1 && output.revents & POLLERR;
 }
 
+/* A closed stream's descriptor would go to the next file opened, and what is printed with it. Its
+ * stand-in is opened the wrong way round, so that using it still fails. */
+static void occupy_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int count, const char **arguments) {
+    occupy_closed_streams();
     if (count < 2) {
         write_overview(stderr);
         return STATUS_BAD_INPUT;

@@ -9,13 +9,18 @@
 #include <unistd.h>
 
 enum { BAR_WIDTH = 24 };
-static const double QUIET_START = 0.3, REDRAW_EVERY = 0.1; /* seconds */
+static const double QUIET_START = 0.3, REDRAW_EVERY = 0.1, SAME_CTRL_C = 0.5; /* seconds */
 
 static atomic_int caught_signal;
 
-/* The first signal lets the work end cleanly. A second Ctrl-C does not wait for that. */
+/* The first signal lets the work end cleanly. A second Ctrl-C does not wait for that, but one
+ * press can arrive twice: from the terminal, and passed on by a parent such as timeout. */
 static void ask_to_stop(int number) {
-    if (atomic_exchange(&caught_signal, number) == SIGINT && number == SIGINT)
+    static _Atomic double first_ctrl_c;
+    double now = wall_seconds(), first = 0;
+    caught_signal = number;
+    if (number == SIGINT && !atomic_compare_exchange_strong(&first_ctrl_c, &first, now) &&
+        now > first + SAME_CTRL_C)
         end_by_caught_signal();
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/control.h"
 #include "base/memory.h"
 #include "support/command.h"
 
@@ -113,7 +114,9 @@ TEST(a_closed_pipe_ends_the_run_quietly) {
 TEST(ctrl_c_ends_a_run_and_leaves_no_file) {
     Started started = skedge_start("run poisson " ENDLESS "--policy two-choices --tasks cut.csv");
     wait_until("test -s cut.csv.*.tmp");
-    kill(started.pid, SIGINT);
+    /* One press can arrive more than once. */
+    for (double until = wall_seconds() + 0.05; wall_seconds() < until; usleep(10))
+        kill(started.pid, SIGINT);
     Ran ran = wait_for(started);
     assert_int_equal(ran.code, 128 + SIGINT);
     assert_string_equal(ran.err, "skedge: interrupted\n");

@@ -1,27 +1,22 @@
 /* Help, the man page and shell completion. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "support/command.h"
 
-TEST(each_command_has_help_with_an_example) {
+TEST(each_command_has_help_with_an_example_that_runs) {
+    shell("ln -s '" SOURCE_DIR "/examples' .");
     const char *overview = skedge_ok("--help"), *line = strstr(overview, "Commands:\n");
     for (line = strchr(line, '\n') + 1; *line == ' '; line = strchr(line, '\n') + 1) {
         const char *name = text_of("%.*s", (int)strcspn(line + 2, " "), line + 2);
-        const char *help = *name ? skedge_ok("%s --help", name) : NULL;
-        if (help) {
-            assert_contains(strstr(help, "\nExample:\n"), text_of("skedge %s", name));
-            assert_string_equal(help, skedge_ok("help %s", name));
-        }
-    }
-}
-
-TEST(the_examples_in_the_help_run) {
-    const char *names[] = {"compare", "run",  "train",  "sweep",
-                           "inspect", "list", "manual", "completion"};
-    for (int i = 0; i < COUNT_OF(names); i++) {
-        const char *example = strstr(skedge_ok("%s --help", names[i]), "Example:\n") + 9;
-        assert_int_equal(shell("%s", example).code, 0);
+        if (!*name)
+            continue;
+        const char *help = skedge_ok("%s --help", name), *example = strstr(help, "\nExample:\n");
+        assert_string_equal(help, skedge_ok("help %s", name));
+        assert_contains(example, text_of("skedge %s", name));
+        Ran ran = shell("%s", example + strlen("\nExample:\n"));
+        if (ran.code != 0)
+            fail_msg("%s%s", example, ran.err);
+        assert_contains(file_content(SOURCE_DIR "/docs/commands.md", NULL), text_of("`%s`", name));
     }
 }
 
@@ -61,8 +56,7 @@ TEST(bash_completes_commands_options_and_their_values) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_command_has_help_with_an_example),
-        cmocka_unit_test(the_examples_in_the_help_run),
+        cmocka_unit_test(each_command_has_help_with_an_example_that_runs),
         cmocka_unit_test(the_man_page_sets_without_warnings_and_has_every_option),
         cmocka_unit_test(bash_completes_commands_options_and_their_values),
     };

@@ -171,7 +171,8 @@ TEST(one_failing_cell_is_reported_and_the_rest_go_on) {
 TEST(a_full_disk_leaves_finished_cells_intact) {
     skedge_ok(GRID "--out roomy");
     skedge_ok(GRID "--out tight --shard 1/2");
-    Ran ran = shell("ulimit -f 2; skedge " GRID "--out tight");
+    /* ThreadSanitizer would meet the limit first, with a temporary file of its own. */
+    Ran ran = shell("ulimit -f 2; TMPDIR=none skedge " GRID "--out tight");
     assert_int_equal(ran.code, 1);
     assert_contains(ran.err, "finished cells are kept");
     assert_contains(tally_of(GRID "--out tight"), "24 run, 24 reused");

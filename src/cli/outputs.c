@@ -1,26 +1,12 @@
-/* The files that a command reads and writes. */
+/* Checks, before the work, that a command's outputs can be written and replace no input. */
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/output_file.h"
 #include "cli/command.h"
 #include "report/page.h"
-
-ScenarioRequest scenario_request(const Invocation *call, const char *name) {
-    ScenarioRequest request = {.name = name,
-                               .overrides = call->overrides.items,
-                               .override_count = call->overrides.count,
-                               .traces = call->traces.items,
-                               .trace_count = call->traces.count,
-                               .trace_format = call->trace_format};
-    for (int i = 0; i < call->policies.count; i++)
-        request.replay |= strcasecmp(call->policies.items[i], "recorded") == 0;
-    request.replay |= call->compare.baseline && strcasecmp(call->compare.baseline, "recorded") == 0;
-    return request;
-}
 
 static bool is_file(const char *path, const struct stat *file) {
     struct stat found;
