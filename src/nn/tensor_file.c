@@ -144,6 +144,11 @@ static Status read_entries(Reader *reader, json_t *header, TensorFile *file, Err
                         MAX_TENSORS);
     const char *key;
     json_t *value;
+    file->metadata = json_incref(json_object_get(header, METADATA));
+    json_object_foreach(file->metadata, key, value) {
+        if (!json_is_string(value))
+            return damaged(reader, error, "'%s' in its metadata is not text", key);
+    }
     json_object_foreach(header, key, value) {
         if (strcmp(key, METADATA) != 0)
             TRY(read_tensor(reader, key, value, file, error));
@@ -151,11 +156,6 @@ static Status read_entries(Reader *reader, json_t *header, TensorFile *file, Err
     if (reader->data_claimed != reader->data_size)
         return damaged(reader, error, "%" PRIu64 " stray bytes follow its data",
                        reader->data_size - reader->data_claimed);
-    file->metadata = json_incref(json_object_get(header, METADATA));
-    json_object_foreach(file->metadata, key, value) {
-        if (!json_is_string(value))
-            return damaged(reader, error, "'%s' in its metadata is not text", key);
-    }
     return STATUS_OK;
 }
 

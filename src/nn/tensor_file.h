@@ -49,7 +49,8 @@ bool shape_equal(Shape a, Shape b);
  * order in which they are stored plays no part, so another program may rewrite the file. */
 uint32_t tensor_file_checksum(const TensorFile *file, const char *skip);
 
-/* `what` names the kind of file in messages. Free the file even if reading fails. */
+/* `what` names the kind of file in messages. Free the file even if reading fails; it then has
+ * its metadata if that could be read. */
 Status tensor_file_read(const char *path, const char *what, TensorFile *file, Error *error);
 Status tensor_file_parse(const void *bytes, size_t size, const char *name, const char *what,
                          TensorFile *file, Error *error);
