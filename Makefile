@@ -12,11 +12,16 @@ MAKEFLAGS += --no-print-directory
 # $(call configure,FOLDER,OPTIONS)
 configure = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF $(2) $(CMAKE_FLAGS) >/dev/null
 # Tests run side by side, so their idle threads must not spin.
-CTEST = OMP_WAIT_POLICY=passive ctest -j $(JOBS) --output-on-failure --test-dir
+CTEST = OMP_WAIT_POLICY=passive ctest -j $(JOBS) --output-on-failure $(CTEST_FLAGS) --test-dir
 WITH_PYTHON = -DSKEDGE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/build/venv/bin/python
 PYTEST = build/venv/bin/python -m pytest --quiet
 
-.PHONY: all demo demo-live tests python test test-slow test-sanitize fuzz lint benchmarks bench results install wheel clean
+# $(call variant,NAME,OPTIONS) builds everything again in build/NAME.
+variant = $(call configure,build/$(1),-DSKEDGE_TESTS=ON $(2)) && cmake --build build/$(1) -j $(JOBS)
+comma := ,
+
+.PHONY: all demo demo-live tests python test test-slow test-sanitize test-threads test-clang \
+        test-aarch64 test-old-cpu test-fresh fuzz lint benchmarks bench results install wheel clean
 
 all:
 	@scripts/setup.sh build
@@ -52,18 +57,46 @@ test-slow: tests
 test-sanitize:
 	@scripts/setup.sh build test python
 	@scripts/python-venv.sh build
-	@$(call configure,build/sanitize,-DSKEDGE_TESTS=ON $(WITH_PYTHON) -DCMAKE_BUILD_TYPE=RelWithDebInfo -DSKEDGE_SANITIZE=address$(comma)undefined)
-	@cmake --build build/sanitize -j $(JOBS)
+	@$(call variant,sanitize,$(WITH_PYTHON) -DCMAKE_BUILD_TYPE=RelWithDebInfo -DSKEDGE_SANITIZE=address$(comma)undefined)
 	$(CTEST) build/sanitize
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 	  ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=$(CURDIR)/build/sanitize/python \
 	  $(PYTEST) -m 'not torch and not packaging and not heap'
-comma := ,
+
+THREADED = api_api|cli_(commands|init|reproduce|sweep|traces)|input_trace_files|learn_training|model_model|serve_(api|learning)|study_compare
+test-threads:
+	@scripts/setup.sh build test python clang
+	@scripts/python-venv.sh build
+	@$(call variant,threads,$(WITH_PYTHON) -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=RelWithDebInfo -DSKEDGE_SANITIZE=thread)
+	scripts/test-threads.sh build/threads env $(CTEST) build/threads -R '$(THREADED)'
+	scripts/test-threads.sh build/threads env PYTHONPATH=$(CURDIR)/build/threads/python \
+	  LD_PRELOAD=$$(clang -print-file-name=libclang_rt.tsan-$$(uname -m).so) $(PYTEST) -k 'thread or Thread'
+
+test-clang:
+	@scripts/setup.sh build test clang
+	@$(call variant,clang,-DCMAKE_C_COMPILER=clang)
+	$(CTEST) build/clang
+
+test-aarch64:
+	@scripts/setup.sh build test aarch64 emulator
+	@scripts/arm64-libraries.sh build/aarch64/libraries
+	@$(call variant,aarch64,-DCMAKE_TOOLCHAIN_FILE=cmake/aarch64.toolchain)
+	$(CTEST) build/aarch64
+
+# The default build, on a processor with nothing after SSE3.
+test-old-cpu:
+	@scripts/setup.sh build test emulator
+	@$(call variant,old-cpu,-DCMAKE_SYSTEM_NAME=Linux '-DCMAKE_CROSSCOMPILING_EMULATOR=qemu-x86_64;-cpu;qemu64')
+	$(CTEST) build/old-cpu
+
+test-fresh:
+	@scripts/setup.sh fresh
+	scripts/test-fresh.sh build/fresh 'make demo && make test'
 
 # FUZZ may name some of the targets and formats, such as FUZZ='scenario trace:sacct'.
 FUZZ_SECONDS ?= 600
 fuzz:
-	@scripts/setup.sh build fuzz
+	@scripts/setup.sh build clang
 	@$(call configure,build/fuzzers,-DCMAKE_C_COMPILER=clang -DSKEDGE_FUZZ=ON -DSKEDGE_SANITIZE=address$(comma)undefined)
 	@cmake --build build/fuzzers -j $(JOBS) --target fuzzers
 	tests/fuzz/run.sh build/fuzzers $(FUZZ_SECONDS) $(FUZZ)
