@@ -1,4 +1,3 @@
-#include <signal.h>
 
 #include "cli/command.h"
 #include "serve/net/server.h"
@@ -31,7 +30,7 @@ static Status run(const Invocation *call, const void *own, Error *error) {
                               .time_limit = call->compare.time_limit},
                              &control,
                              write_news};
-    signal(SIGHUP, SIG_IGN); /* until there is something to reload */
+    server_defer_hangups();
     Setup *setup = NULL;
     TRY(setup_load(&options.request, &call->control, &setup, error));
     clear_progress(call);

@@ -1,5 +1,8 @@
 /* The command itself, over its HTTP port. */
+#include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "support/live.h"
@@ -286,6 +289,22 @@ TEST(the_openapi_file_describes_the_server) {
     assert_stops_cleanly();
 }
 
+TEST(a_sighup_during_the_first_load_reloads_once_it_serves) {
+    port = free_port();
+    configure(TWO_NODES, "", "mode: shadow");
+    shell("rm -f first.yaml && mkfifo first.yaml");
+    server = launch("skedge.log", "skedge serve first.yaml --threads 1");
+    int loading = -1;
+    await((loading = open(scratch_path("first.yaml"), O_WRONLY | O_NONBLOCK)) >= 0);
+    assert_int_equal(rename(scratch_path("dispatcher.yaml"), scratch_path("first.yaml")), 0);
+    kill(server, SIGHUP);
+    const char *old = text_of("scenario: served.yaml\napi: {listen: %d}\n", port);
+    assert_int_equal(write(loading, old, strlen(old)), strlen(old));
+    close(loading);
+    await(metric(port, "mode{mode=\"shadow\"}") == 1);
+    assert_stops_cleanly();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_job_queue_decides_reports_and_marks_nodes, stop_all),
@@ -305,6 +324,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_port_in_use_is_named, stop_all),
         cmocka_unit_test_teardown(node_names_stay_text, stop_all),
         cmocka_unit_test_teardown(the_openapi_file_describes_the_server, stop_all),
+        cmocka_unit_test_teardown(a_sighup_during_the_first_load_reloads_once_it_serves, stop_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

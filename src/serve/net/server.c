@@ -88,6 +88,18 @@ static void on_hangup(evutil_socket_t number, short events, void *server) {
     ((Server *)server)->reload.is_wanted = true;
 }
 
+static void mask_hangups(int how) {
+    sigset_t hangup;
+    sigemptyset(&hangup);
+    sigaddset(&hangup, SIGHUP);
+    pthread_sigmask(how, &hangup, NULL);
+}
+
+void server_defer_hangups(void) {
+    signal(SIGHUP, SIG_IGN); /* which libevent restores, for the time that stopping takes */
+    mask_hangups(SIG_BLOCK);
+}
+
 static struct event_base *make_base(void) {
     /* This keeps libevent from calling calloc, which goes round glibc's cache of small blocks. */
     event_set_mem_functions(malloc, realloc, free);
@@ -114,6 +126,7 @@ static Status serve(Server *server, Error *error) {
         !(server->hangup = evsignal_new(loop->base, SIGHUP, on_hangup, server)) ||
         event_add(server->tick, &tick) != 0 || event_add(server->hangup, NULL) != 0)
         return error_failed(error, "the event loop could not be set up");
+    mask_hangups(SIG_UNBLOCK);
     allow_all_descriptors();
     TRY(api_port_open(&server->api, loop, error));
     if (loop_config(loop)->haproxy.backend) {

@@ -9,5 +9,9 @@ typedef struct {
     void (*tell)(const char *news); /* what an operator would want in the log */
 } ServerOptions;
 
+/* Call before loading the first setup, and before any thread starts. A SIGHUP then waits, and
+ * reloads as soon as serving begins: the files may have changed since they were read. */
+void server_defer_hangups(void);
+
 /* Serves until `control` says to stop, which is a success. Takes over `setup`. */
 Status server_run(Setup *setup, const ServerOptions *options, Error *error);
