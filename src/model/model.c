@@ -142,6 +142,19 @@ static Status resolve_class_speeds(Model *model, Arena *arena, Error *error) {
     return STATUS_OK;
 }
 
+static Status list_speeds(Model *model, Arena *arena, Error *error) {
+    model->speeds = NULL;
+    if (model->has_class_speeds)
+        return STATUS_OK;
+    double *speeds = ARENA_NEW(arena, double, model->node_count);
+    if (!speeds)
+        return error_memory(error);
+    for (int i = 0; i < model->node_count; i++)
+        speeds[i] = model->nodes[i].speed;
+    model->speeds = speeds;
+    return STATUS_OK;
+}
+
 static Status check_link_outages(const Model *model, Error *error) {
     for (int i = 0; i < model->outages.count; i++) {
         const Outage *outage = &model->outages.outages[i];
@@ -186,6 +199,7 @@ Status model_build(Model *model, Arena *arena, Error *error) {
     TRY(check_link_outages(model, error));
     TRY(workload_build(model, arena, error));
     TRY(resolve_class_speeds(model, arena, error));
+    TRY(list_speeds(model, arena, error));
     number_stations(model);
     return pace_check(model, error);
 }

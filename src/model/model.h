@@ -174,7 +174,10 @@ typedef struct {
     int *first_link;    /* [nodes + 1] where each node's outgoing links start */
     uint16_t *next_hop; /* [nodes * nodes] by destination, then node: which of its links to take */
     bool connected;     /* every node reaches every other */
-    int *remote_link;   /* [2 * nodes] without a backbone: to and from each remote node */
+    /* [nodes * nodes] for each node, the links of its routes to all the others, each after the link
+     * that leads to it, then -1. NULL on a large backbone. */
+    int *fan_out;
+    int *remote_link; /* [2 * nodes] without a backbone: to and from each remote node */
 } Network;
 
 typedef enum { WORK_EXACT, WORK_NOISY, WORK_ESTIMATED } WorkKnowledge;
@@ -212,6 +215,7 @@ typedef struct {
     /* Worked out by model_build. */
     int candidate_count; /* the nodes, then the device itself if any device can compute */
     int lane_count;
+    const double *speeds; /* [node_count] side by side; NULL if any depends on the class */
     int *lane_owner;      /* [lane_count] device */
     double capacity;      /* work per second of all the nodes */
     double mean_speed;    /* of a node's core */

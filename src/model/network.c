@@ -169,6 +169,31 @@ static Status find_routes(Model *model, Arena *arena, Arena *scratch, Error *err
     return STATUS_OK;
 }
 
+/* Of equal paths a route takes the first link, so the routes from one node form a tree. */
+static Status list_fan_outs(Model *model, Arena *arena, Error *error) {
+    enum { MOST_NODES = 64 };
+    Network *network = &model->network;
+    int count = model->node_count;
+    if (count > MOST_NODES)
+        return STATUS_OK;
+    if (!(network->fan_out = ARENA_NEW(arena, int, (size_t)count *count)))
+        return error_memory(error);
+    for (int from = 0; from < count; from++) {
+        bool reached[MOST_NODES] = {false};
+        int *next = network->fan_out + (size_t)from * count;
+        for (int to = 0; to < count; to++)
+            for (int at = from; at != to && route_exists(model, at, to);) {
+                int link = route_link(model, at, to);
+                at = network->links[link].to;
+                if (!reached[at])
+                    *next++ = link;
+                reached[at] = true;
+            }
+        *next = -1;
+    }
+    return STATUS_OK;
+}
+
 Status network_build(Model *model, Arena *arena, Error *error) {
     Network *network = &model->network;
     network->connected = true;
@@ -180,7 +205,7 @@ Status network_build(Model *model, Arena *arena, Error *error) {
         Arena scratch = {0};
         Status status = find_routes(model, arena, &scratch, error);
         arena_free(&scratch);
-        return status;
+        return status ? status : list_fan_outs(model, arena, error);
     }
     if (network->link_count &&
         !(network->remote_link = ARENA_NEW(arena, int, 2 * model->node_count)))

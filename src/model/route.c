@@ -1,11 +1,15 @@
 #include "model/route.h"
 
 Service station_service(const Model *model, int station) {
-    if (station < model->node_count)
-        return (Service){model->nodes[station].discipline, model->nodes[station].cores};
-    if (station >= model->stations.bands && station < model->stations.uplinks)
-        return (Service){model->network.access_is_fifo ? DISCIPLINE_PER_SENDER : DISCIPLINE_PS, 1};
-    return (Service){DISCIPLINE_FIFO, 1};
+    Service service = {.cores = 1, .discipline = DISCIPLINE_FIFO};
+    if (station < model->node_count) {
+        const Node *node = &model->nodes[station];
+        service = (Service){node->cores, node->discipline, .batches = node->throughput_count};
+    } else if (station >= model->stations.bands && station < model->stations.uplinks) {
+        service.discipline = model->network.access_is_fifo ? DISCIPLINE_PER_SENDER : DISCIPLINE_PS;
+    }
+    service.is_plain = service.cores == 1 && service.discipline == DISCIPLINE_FIFO;
+    return service;
 }
 
 /* Deep fades would otherwise give a transfer time with no mean. */

@@ -44,28 +44,36 @@ typedef struct {
 
 /* How a station serves. */
 typedef struct {
-    Discipline discipline;
     int cores;
+    uint8_t discipline; /* a Discipline */
+    bool batches;       /* it is a node with a throughput table */
+    bool is_plain;      /* a fifo queue in front of one core */
 } Service;
 
 Service station_service(const Model *model, int station);
 
 /* The rate of each of `sharers` tasks on a station that is shared, as a part of a core's. */
-static inline double station_share(const Model *model, int station, int cores, int64_t sharers) {
-    const Node *node = station < model->node_count ? &model->nodes[station] : NULL;
-    if (node && node->throughput_count && sharers) {
+static inline double station_share(const Model *model, int station, Service service,
+                                   int64_t sharers) {
+    if (UNLIKELY(service.batches) && sharers) {
+        const Node *node = &model->nodes[station];
         int64_t entry = sharers < node->throughput_count ? sharers : node->throughput_count;
         return node->throughput[entry - 1] / (double)sharers;
     }
-    return sharers > cores ? cores / (double)sharers : 1;
+    return service.cores / (double)(sharers > service.cores ? sharers : service.cores);
 }
 
 static inline double node_speed(const Node *node, const Task *task) {
     return node->speed_of_class ? node->speed_of_class[task->class_id] : node->speed;
 }
 
-static inline double run_seconds(const Node *node, const Task *task) {
-    return task->work / (task->cpu_share * node_speed(node, task));
+static inline double seconds_at(const Task *task, double speed) {
+    return task->work / (task->cpu_share * speed);
+}
+
+static inline double run_seconds(const Model *model, int node, const Task *task) {
+    return seconds_at(task,
+                      model->speeds ? model->speeds[node] : node_speed(&model->nodes[node], task));
 }
 
 /* Bits. A task's memory is kept as a float, whose rounding must not make an exact fit fail. */
@@ -116,20 +124,37 @@ static inline bool route_has_result(const Model *model, const Task *task, int ca
     return task->result_data > 0 && model->has_transfers && candidate < model->node_count;
 }
 
+/* The first link of the way over a backbone. */
+static inline int route_link(const Model *model, int from, int to) {
+    const Network *network = &model->network;
+    return network->first_link[from] + network->next_hop[(size_t)to * model->node_count + from];
+}
+
+/* Who hands in what comes over the backbone from a node. */
+static inline int node_as_sender(const Model *model, int node) {
+    return model->device_count + node;
+}
+
+ALWAYS_INLINE Hop link_hop(const Model *model, int index, double bits) {
+    const Link *link = &model->network.links[index];
+    return (Hop){HOP_LINK, model->stations.links + index, 0, 1, bits / link->rate, link->latency};
+}
+
+ALWAYS_INLINE Hop compute_hop(const Model *model, const Task *task, int node, int sender) {
+    return (Hop){HOP_COMPUTE, node, sender, task->cores, run_seconds(model, node, task), 0};
+}
+
 ALWAYS_INLINE Hop route_link_hop(const Model *model, const Task *task, Route *route) {
     const Network *network = &model->network;
     int index;
     if (network->next_hop) {
-        index = network->first_link[route->at] +
-                network->next_hop[(size_t)route->to * model->node_count + route->at];
-        route->sender = model->device_count + route->at;
+        index = route_link(model, route->at, route->to);
+        route->sender = node_as_sender(model, route->at);
     } else {
         index = network->remote_link[route->at == NO_NODE ? 2 * route->to : 2 * route->at + 1];
     }
-    const Link *link = &network->links[index];
-    route->at = link->to;
-    double bits = route->last == HOP_COMPUTE ? task->data : task->result_data;
-    return (Hop){HOP_LINK, model->stations.links + index, 0, 1, bits / link->rate, link->latency};
+    route->at = network->links[index].to;
+    return link_hop(model, index, route->last == HOP_COMPUTE ? task->data : task->result_data);
 }
 
 ALWAYS_INLINE Hop route_access_hop(const Model *model, const Task *task, const Route *route,
@@ -163,12 +188,7 @@ ALWAYS_INLINE Hop route_next(const Model *model, const Task *task, Route *route)
     }
     route->next = HOP_NONE;
     if (kind == HOP_COMPUTE)
-        return (Hop){kind,
-                     route->to,
-                     route->sender,
-                     task->cores,
-                     run_seconds(&model->nodes[route->to], task),
-                     0};
+        return compute_hop(model, task, route->to, route->sender);
     if (kind == HOP_LOCAL) {
         double speed = task->cpu_share * model->devices[route->device].speed;
         return (Hop){kind, model->stations.lanes + task->lane, 0, 1, task->work / speed, 0};

@@ -63,8 +63,7 @@ static bool has_room(const Queue *queue, int cores) {
 
 static double service_clock(const Queues *queues, const Queue *queue, double time) {
     const Sharing *sharing = &queues->sharing[queue->station];
-    double rate =
-        station_share(queues->model, queue->station, queue->service.cores, sharing->sharers);
+    double rate = station_share(queues->model, queue->station, queue->service, sharing->sharers);
     return sharing->clock + greater(time - sharing->time, 0) * rate;
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/agenda.h"
 
-enum { CHUNK = 64 };
+enum { CHUNK = 32 };
 
 typedef struct {
     AgendaItem next; /* keyed by its next arrival */
@@ -67,17 +67,17 @@ static void skip_cells(Source *source, double cells) {
     source->time = period_time(&source->ticks, source->clock);
 }
 
-ALWAYS_INLINE bool advance(Source *source) {
+ALWAYS_INLINE bool advance(Source *source, ArrivalProcess process) {
     const TaskClass *class = source->class;
     bool ok = true;
-    switch (class->arrivals.process) {
+    switch (process) {
     case ARRIVALS_POISSON:
     case ARRIVALS_BATCHES:
         source->time = source->clock += source->gap * random_exponential(&source->timing);
         if (class->lane_count > 1)
             source->lane = random_below(&source->timing, class->lane_count);
         /* The points of a Poisson process in each period are a Poisson number. */
-        if (class->arrivals.process == ARRIVALS_BATCHES)
+        if (process == ARRIVALS_BATCHES)
             source->time = period_round_down(&source->ticks, source->clock);
         break;
     case ARRIVALS_PERIODIC:
@@ -153,7 +153,7 @@ static bool start_arrivals(Source *source, double length, Arena *arena) {
                 return false;
         }
     }
-    return advance(source);
+    return advance(source, arrivals->process);
 }
 
 static int device_in_turn(const Model *model, const TaskClass *class, int64_t turn) {
@@ -162,7 +162,14 @@ static int device_in_turn(const Model *model, const TaskClass *class, int64_t tu
     return first + (int)(turn % (last - first + 1));
 }
 
-NEVER_INLINE void read_record(Feed *feed, Task *task) {
+static inline void finish_task(Feed *feed, Task *task) {
+    task->id = feed->made++;
+    task->work *= feed->work_scale;
+    if (feed->model->slot > 0)
+        task->arrival = period_round_down(&feed->model->slots, task->arrival);
+}
+
+static void read_record(Feed *feed, Task *task) {
     const Model *model = feed->model;
     const Trace *trace = model->workload.trace;
     Source *source = feed->sources;
@@ -192,54 +199,64 @@ NEVER_INLINE void read_record(Feed *feed, Task *task) {
     } else if (source->class->lane_count > 1) {
         task->lane += (int)(i % source->class->lane_count);
     }
+    finish_task(feed, task);
 }
 
-typedef enum { MADE_ONE, MADE_NONE, MADE_FAILED } Made;
-
-ALWAYS_INLINE Made generate(Feed *feed, Task *task) {
+static Source *first_source(const Feed *feed) {
     Source *source = feed->sources;
     for (int i = 1; i < feed->model->workload.class_count; i++)
         if (feed->sources[i].time < source->time)
             source = &feed->sources[i];
-    if (isinf(source->time))
-        return MADE_NONE;
-    *task = source->pattern;
-    task->arrival = source->time;
-    task->lane += source->lane;
-    if (!source->only_work_varies)
-        draw_fields(source->class, &source->sizes, false, task);
-    task->work = draw_work(source, task);
-    return advance(source) ? MADE_ONE : MADE_FAILED;
+    return source;
+}
+
+/* Writes tasks from `task` up to `end`, and gives where it stopped; NULL if memory
+ * ran out. */
+ALWAYS_INLINE Task *generate(Feed *feed, Task *task, const Task *end, bool is_simple) {
+    for (; task < end; task++) {
+        Source *source = is_simple ? feed->sources : first_source(feed);
+        if (source->time == INFINITY)
+            break;
+        *task = source->pattern;
+        task->arrival = source->time;
+        task->lane += source->lane;
+        if (!source->only_work_varies)
+            draw_fields(source->class, &source->sizes, false, task);
+        task->work = draw_work(source, task);
+        finish_task(feed, task);
+        if (!advance(source, is_simple ? ARRIVALS_POISSON : source->class->arrivals.process))
+            return NULL;
+    }
+    return task;
+}
+
+static Task *make_tasks(Feed *feed, Task *task, const Task *end) {
+    const Workload *workload = &feed->model->workload;
+    if (workload->trace) {
+        for (; task < end && feed->record < feed->record_end; task++)
+            read_record(feed, task);
+        return task;
+    }
+    if (workload->class_count == 1 && workload->classes->arrivals.process == ARRIVALS_POISSON)
+        return generate(feed, task, end, true);
+    return generate(feed, task, end, false);
 }
 
 Status feed_fill(Feed *feed, Error *error) {
-    const Model *model = feed->model;
-    size_t count = feed->count - feed->at;
+    size_t count = feed->tasks ? (size_t)(feed->end - feed->next) : 0, wanted = 0;
     if (count)
-        memmove(feed->tasks, feed->tasks + feed->at, count * sizeof(Task));
-    feed->at = 0;
-    feed->count = count;
-    for (; count < CHUNK || feed->tasks[count - 1].arrival == feed->tasks[0].arrival; count++) {
+        memmove(feed->tasks, feed->next, count * sizeof(Task));
+    do {
         if (count > MAX_TASKS_IN_SYSTEM)
             return error_input(error, "over %d tasks arrive at one instant", MAX_TASKS_IN_SYSTEM);
-        if (!RESERVE(feed->tasks, feed->capacity, count + 1))
+        wanted = count + CHUNK;
+        if (!RESERVE(feed->tasks, feed->capacity, wanted))
             return error_memory(error);
-        Task *task = &feed->tasks[count];
-        Made made = feed->record < feed->record_end ? MADE_ONE : MADE_NONE;
-        if (!model->workload.trace)
-            made = generate(feed, task);
-        else if (made == MADE_ONE)
-            read_record(feed, task);
-        if (made == MADE_FAILED)
+        feed->next = feed->tasks;
+        if (!(feed->end = make_tasks(feed, feed->tasks + count, feed->tasks + wanted)))
             return error_memory(error);
-        if (made == MADE_NONE)
-            break;
-        task->id = feed->made++;
-        task->work *= feed->work_scale;
-        if (model->slot > 0)
-            task->arrival = period_round_down(&model->slots, task->arrival);
-    }
-    feed->count = count;
+        count = (size_t)(feed->end - feed->tasks);
+    } while (count == wanted && feed->end[-1].arrival <= feed->tasks->arrival);
     return STATUS_OK;
 }
 

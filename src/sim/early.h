@@ -2,14 +2,12 @@
 #pragma once
 
 #include "sim/sim.h"
+#include "view/view.h"
 
 /* Whether, under RunOptions.ends_early, each task's end is known when it is placed. The run then
- * counts no placed task as being in the system, and its clock stops at the last arrival. */
+ * tells `on_end` at once and counts no placed task as being in the system, and its clock stops at
+ * the last arrival. */
 bool sim_foresees(const Sim *sim);
-
-/* Such a run tells `on_end` a few dozen tasks at a time. This is the last one placed, or NULL if
- * it has been told. */
-const Outcome *sim_last_foreseen(const Sim *sim);
 
 /* For turns over more runs than the cache holds: these start to load what an answer to the open
  * decision will need. The second reads what the first loads, so let some time pass between them. */
@@ -22,3 +20,6 @@ static inline void prefetch(const void *start, size_t size) {
         __builtin_prefetch((const char *)start + at);
     __builtin_prefetch((const char *)start + size - 1);
 }
+
+/* The view of a run, in which to keep notes on its foreseen tasks. */
+View *sim_view(const Sim *sim);

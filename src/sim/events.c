@@ -4,12 +4,6 @@
 
 enum { POLL_INTERVAL = 1 << 14 };
 
-static inline void move_clock(Sim *sim, double time) {
-    sim->task_seconds += (double)sim->in_system * (time - sim->now);
-    sim->now = time;
-    sim->stalled = false;
-}
-
 static inline double next_service(Sim *sim) {
     double time = calendar_time(&sim->calendar);
     if (sim->model->slot > 0) {
@@ -64,66 +58,37 @@ ALWAYS_INLINE bool is_sound(Sim *sim) {
     return !sim->error.status;
 }
 
-ALWAYS_INLINE bool take_arrivals(Sim *sim, double time) {
-    if (!sim->arrived_total)
-        sim->now = sim->first_arrival = sim->last_end = time;
-    move_clock(sim, time);
-    if (feed_take(&sim->feed, &sim->arrived, &sim->arrived_count, &sim->error))
-        return false;
-    sim->offered = sim->arrived;
-    sim->answered_count = 0;
-    sim->arrived_total += sim->arrived_count;
-    if (UNLIKELY(sim->arrived_total >= sim->growth.next))
-        growth_sample(&sim->growth, sim->arrived_total,
-                      sim->free_at ? foresight_backlog(sim) : sim->in_system);
-    sim->in_system += sim->arrived_count;
-    if (UNLIKELY(sim->in_system > MAX_TASKS_IN_SYSTEM))
-        return !error_input(&sim->error,
-                            "over %d tasks are in the system at once: the nodes cannot "
-                            "keep up; lower the load or the number of tasks",
-                            MAX_TASKS_IN_SYSTEM);
-    return true;
+/* What is still held waits for nodes that will never come back. It is lost as of the last thing
+ * that happened to a task, not of the changes since that were of no help. */
+NEVER_INLINE void lose_held_task(Sim *sim) {
+    sim->now = greater(sim->last_end, sim->last_needed);
+    Agenda *left = agenda_first(&sim->held) ? &sim->held : &sim->blocked;
+    journey_end(sim, (Job *)agenda_take(left), ENDING_OUTAGE);
 }
 
-NEVER_INLINE bool run_events(Sim *sim) {
-    const Model *model = sim->model;
-    bool has_timers = model->has_transfers || model->workload.has_deadlines || sim->faults;
-    double arrival = feed_next_time(&sim->feed);
-    while (is_sound(sim)) {
+Next events_run(Sim *sim) {
+    const double arrival = feed_next_time(&sim->feed);
+    const bool is_last = isinf(arrival);
+    while (is_sound(sim) && (!is_last || sim->in_system)) {
         bool any_held = UNLIKELY(sim->in_system > sim->placed);
         sim->should_reoffer &= any_held;
-        double until = sim->should_reoffer ? sim->now : arrival;
+        double until = any_held && sim->should_reoffer ? sim->now : arrival;
         double service = next_service(sim);
-        if (!sim->in_system && isinf(arrival))
-            return false;
-        if ((has_timers || any_held) && fire_timer(sim, any_held, service, until))
+        if ((any_held || sim->has_timers) && fire_timer(sim, any_held, service, until))
             continue;
         if (service <= until && service < INFINITY) {
             move_clock(sim, service);
             journey_served(
                 sim, (Job *)agenda_first(&sim->stations[calendar_station(&sim->calendar)].running));
-        } else if (sim->should_reoffer || (any_held && !sim->placed && !sim->stalled)) {
+        } else if (any_held && (sim->should_reoffer || (!sim->placed && !sim->stalled))) {
             sim->should_reoffer = false;
-            return sim->stalled = sim->is_reoffering = true;
-        } else if (arrival < INFINITY) {
-            return take_arrivals(sim, arrival);
+            sim->stalled = sim->is_reoffering = true;
+            return NEXT_HELD;
+        } else if (!is_last) {
+            return NEXT_ARRIVALS;
         } else {
-            /* What is still held waits for nodes that will never come back. It is lost as of the
-             * last thing that happened to a task, not of the changes since that were of no help. */
-            sim->now = greater(sim->last_end, sim->last_needed);
-            Agenda *left = agenda_first(&sim->held) ? &sim->held : &sim->blocked;
-            journey_end(sim, (Job *)agenda_take(left), ENDING_OUTAGE);
+            lose_held_task(sim);
         }
     }
-    return false;
-}
-
-bool sim_advance(Sim *sim) {
-    if (!sim->free_at)
-        return run_events(sim);
-    double arrival = feed_next_time(&sim->feed);
-    if (arrival < INFINITY)
-        return is_sound(sim) && take_arrivals(sim, arrival);
-    foresight_flush(sim);
-    return false;
+    return NEXT_NOTHING;
 }

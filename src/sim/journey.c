@@ -16,7 +16,7 @@ static inline void note_hold(const Sim *sim, Outcome *outcome) {
         outcome->held_for = sim->now - outcome->task.arrival;
 }
 
-static void record(Sim *sim, Job *job, Ending ending) {
+ALWAYS_INLINE void record(Sim *sim, Job *job, Ending ending) {
     const Model *model = sim->model;
     Outcome *outcome = &job->outcome;
     const Task *task = &outcome->task;
@@ -37,7 +37,12 @@ static void record(Sim *sim, Job *job, Ending ending) {
         outcome->start = outcome->start < sim->now ? outcome->start : NAN;
     }
     sim->in_system--;
-    sim_record(sim, outcome, 1);
+    sim->last_end = greater(sim->last_end, sim->now);
+    tally_add_task(&sim->tally, ended_of(outcome), ending == ENDING_COMPLETED);
+    if (model->has_expenses)
+        tally_add_expense(&sim->tally, outcome->expense);
+    if (sim->options.on_end)
+        sim->options.on_end(sim->options.context, outcome);
 }
 
 static void discard(Sim *sim, Job *job) {
@@ -76,7 +81,8 @@ ALWAYS_INLINE void go_on(Sim *sim, Job *job) {
         if (hop->kind == HOP_NONE) {
             sim->placed--;
             sim->should_reoffer = true;
-            journey_end(sim, job, ENDING_COMPLETED);
+            record(sim, job, ENDING_COMPLETED);
+            discard(sim, job);
             return;
         }
         if (hop->kind == HOP_UPLOAD && model->network.reserve) {
@@ -195,7 +201,7 @@ static void withdraw(Sim *sim, Job *job) {
  * a sender there for one slot, and that share goes unused. */
 static bool becomes_ghost(const Sim *sim, const Job *job) {
     return sim->model->slot > 0 && job->place == PLACE_RUNNING && job->ready == sim->now &&
-           sim->stations[job->hop.station].discipline == DISCIPLINE_PER_SENDER &&
+           sim->stations[job->hop.station].service.discipline == DISCIPLINE_PER_SENDER &&
            !agenda_first(&job->queue->behind);
 }
 

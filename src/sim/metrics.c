@@ -1,6 +1,6 @@
 #include "sim/metrics.h"
 
-#include <math.h>
+#include "sim/tally.h"
 
 const MetricInfo METRICS[METRIC_COUNT] = {
     [METRIC_TASKS] = {"tasks", "tasks that arrived", SHOW_COUNT, OVER_TASKS_SUM, false},
@@ -46,37 +46,9 @@ const char *ending_name(Ending ending) {
     return NAMES[ending];
 }
 
-static double work_rate(const Outcome *outcome) {
-    bool counts = outcome->ending == ENDING_COMPLETED && outcome->response > 0;
-    return counts ? outcome->task.work / outcome->response : 0;
-}
-
-static double response_per_work(const Outcome *outcome) {
-    return outcome->response * outcome->task.cpu_share / outcome->task.work;
-}
-
-ALWAYS_INLINE void add(Tally *restrict tally, const Outcome *restrict outcome) {
-    bool dropped = outcome->ending != ENDING_COMPLETED;
-    tally->tasks++;
-    tally->dropped += dropped;
-    tally->cost += outcome->expense.cost;
-    tally->energy += outcome->expense.energy;
-    tally->device_energy += outcome->expense.device_energy;
-    if (isnan(outcome->response))
-        return;
-    tally->response += outcome->response;
-    tally->penalty += dropped * outcome->response;
-    tally->work_rate += work_rate(outcome);
-    histogram_add(&tally->responses, outcome->response);
-    if (outcome->task.work > 0) {
-        tally->sized++;
-        tally->response_per_work += response_per_work(outcome);
-    }
-}
-
-void tally_add_all(Tally *restrict tally, const Outcome *restrict outcomes, int count) {
-    for (int i = 0; i < count; i++)
-        add(tally, &outcomes[i]);
+void tally_add(Tally *tally, const Outcome *outcome) {
+    tally_add_task(tally, ended_of(outcome), outcome->ending == ENDING_COMPLETED);
+    tally_add_expense(tally, outcome->expense);
 }
 
 static double mean(double sum, int64_t count) {
@@ -122,9 +94,10 @@ double metric_of_task(Metric metric, const Outcome *outcome, double mean_speed) 
     case METRIC_PENALIZED_RESPONSE:
         return timed ? outcome->response * (1 + dropped) : 0;
     case METRIC_MEAN_SLOWDOWN:
-        return timed && outcome->task.work > 0 ? response_per_work(outcome) * mean_speed : 0;
+        return timed && outcome->task.work > 0 ? response_per_work(ended_of(outcome)) * mean_speed
+                                               : 0;
     case METRIC_WORK_RATE:
-        return work_rate(outcome);
+        return dropped ? 0 : work_rate(ended_of(outcome));
     case METRIC_ENERGY:
         return outcome->expense.energy;
     case METRIC_DEVICE_ENERGY:

@@ -64,11 +64,7 @@ typedef struct {
     Histogram responses;
 } Tally;
 
-void tally_add_all(Tally *tally, const Outcome *outcomes, int count);
-
-static inline void tally_add(Tally *tally, const Outcome *outcome) {
-    tally_add_all(tally, outcome, 1);
-}
+void tally_add(Tally *tally, const Outcome *outcome);
 
 /* Fills every metric; those of scope OVER_RUN are NAN. `mean_speed` is the model's. The energy
  * is the tasks' own, without what the nodes draw when idle. */

@@ -24,8 +24,10 @@ static double makespan(const Sim *sim) {
 }
 
 static double utilization(const Sim *sim, int index) {
-    const Station *station = &sim->stations[index];
-    return makespan(sim) > 0 ? lesser(station->busy / (station->cores * makespan(sim)), 1) : NAN;
+    double share = sim->servers ? sim->servers[index].busy / makespan(sim)
+                                : sim->stations[index].busy /
+                                      (sim->stations[index].service.cores * makespan(sim));
+    return makespan(sim) > 0 ? lesser(share, 1) : NAN;
 }
 
 double sim_node_utilization(const Sim *sim, int node) {

@@ -12,16 +12,19 @@ Status sim_create(const Model *model, const RunOptions *options, Sim **result, E
     sim->books = options->needs;
     sim->copies_arrivals =
         model->observe.work != WORK_EXACT || options->order == OFFER_SHORTEST_FIRST;
+    sim->has_timers = model->has_transfers || model->workload.has_deadlines || model->outages.count;
     const Trace *trace = model->workload.trace;
     if (options->replays_holds && trace && trace->held_for)
         sim->held_for = trace->held_for + options->episode.first;
     sim->jobs = sim->sender_queues = (Pool){&sim->arena, NULL};
     sim->view = view_create(model, options->needs, options->episode.seed);
     sim->lane_free = ARENA_NEW(&sim->arena, double, model->network.reserve ? model->lane_count : 1);
-    Status status = sim->view && sim->lane_free && stations_create(sim) && faults_create(sim) &&
-                            motion_create(sim) && foresight_create(sim)
-                        ? feed_create(&sim->feed, model, &options->episode, &sim->arena, error)
-                        : error_memory(error);
+    Status status =
+        sim->view && sim->lane_free &&
+                (foresight_applies(sim) ? foresight_create(sim) : stations_create(sim)) &&
+                faults_create(sim) && motion_create(sim)
+            ? feed_create(&sim->feed, model, &options->episode, &sim->arena, error)
+            : error_memory(error);
     if (status) {
         sim_free(sim);
         *result = NULL;
@@ -52,7 +55,8 @@ static int shorter_first(const void *left, const void *right) {
 }
 
 NEVER_INLINE void believe_arrivals(Sim *sim) {
-    int count = sim->arrived_count;
+    int count = (int)(sim->offered_end - sim->offered);
+    sim->arrived = sim->offered;
     if (!RESERVE(sim->believed, sim->believed_capacity, count)) {
         sim_out_of_memory(sim);
         return;
@@ -64,11 +68,12 @@ NEVER_INLINE void believe_arrivals(Sim *sim) {
     if (sim->options.order == OFFER_SHORTEST_FIRST)
         qsort(sim->believed, (size_t)count, sizeof(Task), shorter_first);
     sim->offered = sim->believed;
+    sim->offered_end = sim->believed + count;
 }
 
 /* Makes the next arrival a job. */
 ALWAYS_INLINE Job *admit(Sim *sim) {
-    const Task *offered = &sim->offered[sim->answered_count++];
+    const Task *offered = sim->offered++;
     Job *job = POOL_TAKE(&sim->jobs, Job);
     if (!job) {
         sim_out_of_memory(sim);
@@ -80,7 +85,8 @@ ALWAYS_INLINE Job *admit(Sim *sim) {
     job->booking = NULL;
     job->is_ghost = false;
     job->believed_work = offered->work;
-    job->outcome.task = sim->arrived[offered->id - sim->arrived->id];
+    job->outcome.task =
+        *(sim->copies_arrivals ? &sim->arrived[offered->id - sim->arrived->id] : offered);
     job->outcome.task.node = NO_NODE;
     job->recorded_node = offered->node;
     job->outcome.start = job->outcome.held_for = NAN;
@@ -94,7 +100,7 @@ ALWAYS_INLINE Job *admit(Sim *sim) {
 }
 
 static inline bool may_hold(const Sim *sim) {
-    return !sim->free_at &&
+    return !sim->servers &&
            (sim->placed > 0 || view_next_report(sim->view) < INFINITY ||
             (sim->faults && !view_is_all_open(sim->view) && faults_next_time(sim) < INFINITY));
 }
@@ -137,28 +143,83 @@ NEVER_INLINE void postpone_arrival(Sim *sim, double seconds) {
         journey_postpone(sim, job, seconds);
 }
 
-static inline void offer_arrival(Sim *sim) {
-    const Task *task = &sim->offered[sim->answered_count];
+ALWAYS_INLINE void offer_arrival(Sim *sim) {
+    const Task *task = sim->offered;
     if (UNLIKELY(sim->held_for) && sim->held_for[task->id] > 0) {
         postpone_arrival(sim, sim->held_for[task->id]);
         return;
     }
-    sim->decision = view_open(sim->view, sim->now, task, task,
-                              sim->arrived_count - sim->answered_count, may_hold(sim));
+    sim->decision =
+        view_open(sim->view, sim->now, task, task, (int)(sim->offered_end - task), may_hold(sim));
     if (UNLIKELY(!sim->decision))
         set_arrival_aside(sim);
 }
 
+/* What need not be checked at every arrival. The `count` that have just come are not yet in the
+ * system. */
+NEVER_INLINE void look_over(Sim *sim, int count) {
+    enum { INTERVAL = 1 << 14 };
+    if (sim->arrived_total == count)
+        sim->first_arrival = sim->last_end = sim->now;
+    if (sim->arrived_total >= sim->growth.next)
+        growth_sample(&sim->growth, sim->arrived_total,
+                      sim->servers ? foresight_backlog(sim) : sim->in_system);
+    int64_t room = MAX_TASKS_IN_SYSTEM - sim->in_system - count;
+    int64_t next = sim->arrived_total + (room < INTERVAL ? room + 1 : INTERVAL);
+    sim->next_look = next < sim->growth.next ? next : sim->growth.next;
+    if (view_failed(sim->view))
+        sim_out_of_memory(sim);
+    if (control_stopped(sim->options.control))
+        (void)error_interrupted(&sim->error);
+    if (room < 0)
+        (void)error_input(&sim->error,
+                          "over %d tasks are in the system at once: the nodes cannot keep up; "
+                          "lower the load or the number of tasks",
+                          MAX_TASKS_IN_SYSTEM);
+}
+
+/* False if the run has failed. */
+ALWAYS_INLINE bool take_arrivals(Sim *sim) {
+    int count = 0;
+    if (feed_take(&sim->feed, &sim->offered, &count, &sim->error))
+        return false;
+    sim->offered_end = sim->offered + count;
+    move_clock(sim, sim->offered->arrival);
+    sim->arrived_total += count;
+    if (UNLIKELY(sim->arrived_total >= sim->next_look))
+        look_over(sim, count);
+    sim->in_system += count;
+    if (UNLIKELY(sim->copies_arrivals))
+        believe_arrivals(sim);
+    return !sim->error.status;
+}
+
+NEVER_INLINE Next end_foresight(Sim *sim) {
+    foresight_count(sim);
+    view_end_foreseen(sim->view);
+    return NEXT_NOTHING;
+}
+
+ALWAYS_INLINE Next advance(Sim *sim) {
+    if (!sim->servers)
+        return events_run(sim);
+    return feed_has_more(&sim->feed) ? NEXT_ARRIVALS : end_foresight(sim);
+}
+
 const Decision *sim_next(Sim *sim) {
     while (!sim->decision && !sim->error.status) {
-        if (UNLIKELY(sim->is_reoffering))
+        if (UNLIKELY(sim->is_reoffering)) {
             offer_held(sim);
-        else if (sim->answered_count < sim->arrived_count)
-            offer_arrival(sim);
-        else if (!sim_advance(sim))
-            break;
-        else if (sim->copies_arrivals && !sim->is_reoffering)
-            believe_arrivals(sim);
+            continue;
+        }
+        if (sim->offered == sim->offered_end) {
+            Next next = advance(sim);
+            if (UNLIKELY(next == NEXT_HELD))
+                continue;
+            if (UNLIKELY(next == NEXT_NOTHING || !take_arrivals(sim)))
+                break;
+        }
+        offer_arrival(sim);
     }
     return sim->decision;
 }
@@ -184,19 +245,10 @@ static bool is_hold(int answer) {
     return answer == ANSWER_HOLD || answer == ANSWER_HOLD_REST;
 }
 
-NEVER_INLINE bool accepts(Sim *sim, const Decision *decision, int answer) {
-    if (!sim->on_offer)
-        decision_consider(decision, 0);
-    if (is_hold(answer) ? decision->may_hold : decision_allows(decision, answer))
-        return true;
-    refuse(sim, decision, answer);
-    return false;
-}
-
 NEVER_INLINE void carry_out(Sim *sim, int answer) {
     Job *job = sim->on_offer;
     sim->on_offer = NULL;
-    const Task *believed = job ? &sim->held_task : &sim->offered[sim->answered_count];
+    const Task *believed = job ? &sim->held_task : sim->offered;
     if (!job && !(job = admit(sim)))
         return;
     if (!is_hold(answer)) {
@@ -208,17 +260,30 @@ NEVER_INLINE void carry_out(Sim *sim, int answer) {
         held_end_round(sim);
 }
 
+ALWAYS_INLINE void accept(Sim *sim, int answer) {
+    if (sim->servers)
+        foresight_place(sim, sim->offered++, answer);
+    else
+        carry_out(sim, answer);
+}
+
+NEVER_INLINE void accept_if_allowed(Sim *sim, const Decision *decision, int answer) {
+    if (!sim->on_offer)
+        decision_consider(decision, 0);
+    if (is_hold(answer) ? decision->may_hold : decision_allows(decision, answer))
+        accept(sim, answer);
+    else
+        refuse(sim, decision, answer);
+}
+
 void sim_answer(Sim *sim, int answer) {
     const Decision *decision = sim->decision;
     if (!decision)
         return;
     sim->decision = NULL;
-    bool plain = decision->all_allowed && decision->task == decision->batch &&
-                 (unsigned)answer < (unsigned)decision->count;
-    if (!plain && !accepts(sim, decision, answer))
-        return;
-    if (sim->free_at)
-        foresight_place(sim, &sim->offered[sim->answered_count++], answer);
+    if (decision->all_allowed && decision->task == decision->batch &&
+        (unsigned)answer < (unsigned)decision->count)
+        accept(sim, answer);
     else
-        carry_out(sim, answer);
+        accept_if_allowed(sim, decision, answer);
 }

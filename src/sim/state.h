@@ -2,12 +2,13 @@
 #pragma once
 
 #include "base/agenda.h"
+#include "base/calendar.h"
 #include "base/pair_map.h"
 #include "base/pool.h"
 #include "sim/arrivals.h"
-#include "sim/calendar.h"
 #include "sim/growth.h"
 #include "sim/sim.h"
+#include "sim/tally.h"
 #include "view/view.h"
 
 typedef enum {
@@ -49,16 +50,15 @@ typedef struct {
 /* A station's clock counts the seconds of service that a running task gets, and running tasks are
  * keyed by the reading at which they end. Only the clock changes when shares or speed do. */
 typedef struct {
-    Agenda waiting, running;
+    Agenda running, waiting;
+    Service service;
     int64_t busy_cores;
-    int cores;
-    Discipline discipline;
-    bool down;
     double clock, clock_time, rate;
-    double busy;   /* core-seconds of the tasks that have left */
     double memory; /* free bits */
     double factor;
-    double use; /* if shared: core-seconds that one sharer has had, up to clock_time */
+    double use;  /* if shared: core-seconds that one sharer has had, up to clock_time */
+    double busy; /* core-seconds of the tasks that have left */
+    bool down;
 } Station;
 
 enum { MOST_OPENINGS = 16 };
@@ -72,52 +72,65 @@ typedef struct {
 typedef struct Faults Faults;
 typedef struct Motion Motion;
 
+/* A node of a run whose ends are foreseen. */
+typedef struct {
+    double free_at;
+    double busy; /* seconds */
+} Server;
+
+/* Such a run counts its tasks in batches, so that the next decision need not wait for the sums. */
+enum { MOST_UNCOUNTED = 32 };
+
+/* What every task reads comes first. */
 struct Sim {
     const Model *model;
-    RunOptions options;
     View *view;
-    bool books; /* the view keeps bookings */
-    unsigned polls;
-    Arena arena;
-    Error error; /* its status is the run's */
+    const Decision *decision; /* open, or NULL */
+    Server *servers;          /* [nodes] if ends are foreseen, else NULL */
+    /* Of the tasks that arrived at this instant, those not yet answered: as believed, and in the
+     * order of offer. */
+    const Task *offered, *offered_end;
+    Feed feed;
+    double now, task_seconds, last_end;
+    int64_t arrived_total, in_system;
+    int64_t next_look; /* the arrived_total at which the run is next looked over */
+    bool books;        /* the view keeps bookings */
+    bool is_reoffering, should_reoffer;
+    bool stalled;         /* the held tasks were offered, and nothing has happened since */
+    bool copies_arrivals; /* to `believed`, to change their sizes or order */
+    bool has_timers;      /* transfers, deadlines or outages */
+    int uncounted_count;
+    const double *held_for; /* by task id, if holds are replayed; else NULL */
+    RunOptions options;
+    double *lane_free; /* [lanes] with `reserve` */
+    Motion *motion;    /* or NULL */
 
-    double now;
+    int64_t placed;                   /* tasks in the system that are not held */
     Calendar calendar;                /* with slots, its times are numbers of slots */
     double next_slot, next_slot_time; /* the last such number turned into seconds */
     Station *stations;
+    unsigned polls;
     Agenda transit, deadlines;
     Pool jobs, sender_queues;
     PairMap sender_queue_of; /* (station, sender) */
-    double *lane_free;       /* [lanes] with `reserve` */
-    double *free_at;         /* [nodes] if ends are foreseen, else NULL */
-    Outcome *foreseen;       /* [foreseen_count] not yet recorded */
-    int foreseen_count;
-    Faults *faults; /* or NULL */
-    Motion *motion; /* or NULL */
+    Faults *faults;          /* or NULL */
 
-    Feed feed;
-    const double *held_for; /* by task id, if holds are replayed; else NULL */
-    const Task *arrived;    /* [arrived_count] at this instant */
-    const Task *offered;    /* the same as believed, in the order of offer */
-    int arrived_count, answered_count;
-    bool copies_arrivals; /* to `believed`, to change their sizes or order */
+    const Task *arrived; /* at this instant, as they are */
     Task *believed;
     size_t believed_capacity;
 
-    const Decision *decision; /* open, or NULL */
     Agenda held, blocked;
     List passed;    /* held or blocked again in this round of offers */
     Job *on_offer;  /* the held task that the open decision is for, or NULL */
     Task held_task; /* its task, as believed */
     Openings openings;
     double last_needed; /* when a task last had to be held for want of a candidate */
-    bool should_reoffer, is_reoffering;
-    bool stalled; /* the held tasks were offered, and nothing has happened since */
 
-    int64_t arrived_total, in_system;
-    int64_t placed; /* tasks in the system that are not held */
-    double task_seconds, first_arrival, last_end;
+    Ended uncounted[MOST_UNCOUNTED];
+    double first_arrival;
     Growth growth;
+    Arena arena;
+    Error error; /* its status is the run's */
     Tally tally;
 };
 
@@ -139,21 +152,18 @@ static inline void check_end_time(Sim *sim, double time) {
                           "a task would never end: its size is too large for the speed");
 }
 
-static inline void sim_record(Sim *sim, const Outcome *outcomes, int count) {
-    double last_end = sim->last_end;
-    for (int i = 0; i < count; i++)
-        last_end = greater(last_end, outcomes[i].finish);
-    sim->last_end = last_end;
-    tally_add_all(&sim->tally, outcomes, count);
-    for (int i = 0; sim->options.on_end && i < count; i++)
-        sim->options.on_end(sim->options.context, &outcomes[i]);
+static inline void move_clock(Sim *sim, double time) {
+    sim->task_seconds += (double)sim->in_system * (time - sim->now);
+    sim->now = time;
+    sim->stalled = false;
 }
 
 /* foresight.c: a shorter way for runs in which every end is certain from the placement. */
+bool foresight_applies(const Sim *sim);
 bool foresight_create(Sim *sim);
 void foresight_place(Sim *sim, const Task *task, int node);
-void foresight_flush(Sim *sim);
-int64_t foresight_backlog(const Sim *sim); /* in tasks of mean size */
+void foresight_count(Sim *sim);
+int64_t foresight_backlog(const Sim *sim); /* tasks; without books, of mean size */
 
 /* station.c: queueing and service. A job's station is that of its hop. */
 bool stations_create(Sim *sim);
@@ -196,5 +206,6 @@ static inline Origin sim_origin(Sim *sim, const Task *task) {
     return UNLIKELY(sim->motion) ? motion_locate(sim, task) : origin_at_rest(sim->model, task);
 }
 
-/* events.c: runs the clock to the next instant with tasks to offer. False at the end. */
-bool sim_advance(Sim *sim);
+/* events.c: runs the clock until there are tasks to offer. */
+typedef enum { NEXT_ARRIVALS, NEXT_HELD, NEXT_NOTHING } Next;
+Next events_run(Sim *sim);

@@ -7,13 +7,9 @@ bool stations_create(Sim *sim) {
     if (!sim->stations)
         return false;
     for (int i = 0; i < model->stations.count; i++) {
-        Service service = station_service(model, i);
         double memory = i < model->node_count ? node_room(&model->nodes[i]) : INFINITY;
-        sim->stations[i] = (Station){.cores = service.cores,
-                                     .discipline = service.discipline,
-                                     .rate = 1,
-                                     .factor = 1,
-                                     .memory = memory};
+        sim->stations[i] = (Station){
+            .service = station_service(model, i), .rate = 1, .factor = 1, .memory = memory};
     }
     return calendar_create(&sim->calendar, model->stations.count, &sim->arena);
 }
@@ -27,7 +23,7 @@ void stations_free(Sim *sim) {
 }
 
 static inline bool is_shared(const Station *station) {
-    return discipline_shares_cores(station->discipline);
+    return discipline_shares_cores(station->service.discipline);
 }
 
 static inline double clock_at(const Station *station, double time) {
@@ -40,16 +36,16 @@ static inline void settle(Station *station, double now) {
         station->clock = station->use = 0;
     } else {
         station->clock = clock_at(station, now);
-        station->use +=
-            (now - station->clock_time) * lesser(station->cores / (double)station->busy_cores, 1);
+        station->use += (now - station->clock_time) *
+                        lesser(station->service.cores / (double)station->busy_cores, 1);
     }
     station->clock_time = now;
 }
 
 ALWAYS_INLINE void schedule(Sim *sim, Station *station, int index) {
     if (is_shared(station))
-        station->rate =
-            station->factor * station_share(sim->model, index, station->cores, station->busy_cores);
+        station->rate = station->factor *
+                        station_share(sim->model, index, station->service, station->busy_cores);
     const AgendaItem *first = agenda_first(&station->running);
     double time = INFINITY;
     if (first) {
@@ -69,7 +65,7 @@ static inline double memory_of(const Job *job) {
 
 /* A task alone on its node has room, whatever rounding has done to the free memory. */
 static inline bool has_room(const Station *station, const Job *job) {
-    return (is_shared(station) || station->busy_cores + job->hop.cores <= station->cores) &&
+    return (is_shared(station) || station->busy_cores + job->hop.cores <= station->service.cores) &&
            (memory_of(job) <= station->memory || !station->busy_cores) && !station->down;
 }
 
@@ -94,9 +90,10 @@ ALWAYS_INLINE void start_waiting(Sim *sim, Station *station) {
 }
 
 static inline void wait_at(Sim *sim, Station *station, Job *job) {
-    double key = station->discipline == DISCIPLINE_SJF   ? job->hop.seconds
-                 : station->discipline == DISCIPLINE_EDF ? task_due(sim->model, &job->outcome.task)
-                                                         : 0;
+    double key = station->service.discipline == DISCIPLINE_SJF ? job->hop.seconds
+                 : station->service.discipline == DISCIPLINE_EDF
+                     ? task_due(sim->model, &job->outcome.task)
+                     : 0;
     job_put(sim, job, PLACE_WAITING, &station->waiting, key);
 }
 
@@ -132,7 +129,7 @@ void station_join(Sim *sim, Job *job) {
     if (sim->books)
         view_join(sim->view, sim->now, job->booking, index);
     if (is_shared(station)) {
-        if (station->discipline == DISCIPLINE_PER_SENDER && wait_behind_sender(sim, job))
+        if (station->service.discipline == DISCIPLINE_PER_SENDER && wait_behind_sender(sim, job))
             return;
         settle(station, sim->now);
     }
@@ -183,7 +180,7 @@ void station_leave(Sim *sim, Job *job, bool served) {
         stop(sim, station, job, served);
     else
         agenda_remove(&station->waiting, &job->item);
-    if (station->discipline == DISCIPLINE_PER_SENDER)
+    if (station->service.discipline == DISCIPLINE_PER_SENDER)
         promote_sender(sim, station, job);
     start_waiting(sim, station);
     schedule(sim, station, index);

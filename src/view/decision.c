@@ -71,14 +71,20 @@ static inline bool fits_everywhere(const View *view, const Task *task) {
     return task->cores <= view->width_allowed_anywhere && task->memory <= view->model->least_memory;
 }
 
-ALWAYS_INLINE void show(View *view, const Task *task) {
-    if (task->lane != view->located_lane)
-        locate(view, task);
+static inline bool is_allowed_everywhere(const View *view) {
+    return fits_everywhere(view, view->decision.task) && !(view->closed_nodes | view->links_down);
+}
+
+static inline void show(View *view, const Task *task) {
     view->has_forecasts = view->has_allowed = false;
     view->showing++;
     view->decision.task = task;
-    view->decision.all_allowed =
-        fits_everywhere(view, task) && !view->closed_nodes && !view->links_down;
+}
+
+ALWAYS_INLINE void check_task(View *view) {
+    if (view->decision.task->lane != view->located_lane)
+        locate(view, view->decision.task);
+    view->decision.all_allowed = is_allowed_everywhere(view);
 }
 
 NEVER_INLINE bool any_allowed(const View *view) {
@@ -91,6 +97,17 @@ NEVER_INLINE bool any_allowed(const View *view) {
     return false;
 }
 
+/* All that an opening may have to do, kept out of the many that do none of it. */
+NEVER_INLINE const Decision *finish_opening(View *view) {
+    Decision *decision = &view->decision;
+    check_task(view);
+    if (view->foreseen)
+        foreseen_advance(view, decision->now);
+    if (view->is_late || decision->now >= view->next_tick)
+        reports_open(view, decision->now, decision->source);
+    return decision->all_allowed || any_allowed(view) ? decision : NULL;
+}
+
 const Decision *view_open(View *view, double now, const Task *task, const Task *batch,
                           int batch_count, bool may_hold) {
     Decision *decision = &view->decision;
@@ -99,11 +116,11 @@ const Decision *view_open(View *view, double now, const Task *task, const Task *
     decision->batch_count = batch_count;
     decision->may_hold = may_hold;
     show(view, task);
-    if (view->schedules)
-        foreseen_advance(view, now);
-    if (view->is_late || now >= view->sampler.next_tick)
-        reports_open(view, now, decision->source);
-    return decision->all_allowed || any_allowed(view) ? decision : NULL;
+    if (task->lane != view->located_lane || view->foreseen || view->is_late ||
+        now >= view->next_tick || !is_allowed_everywhere(view))
+        return finish_opening(view);
+    decision->all_allowed = true;
+    return decision;
 }
 
 bool view_task_fits_somewhere(const View *view) {
@@ -115,6 +132,7 @@ bool view_task_fits_somewhere(const View *view) {
 
 void decision_consider(const Decision *decision, int index) {
     show(decision->view, &decision->batch[index]);
+    check_task(decision->view);
     if (decision->view->is_late)
         reports_open(decision->view, decision->now, decision->source);
 }
@@ -136,12 +154,16 @@ int decision_cores(const Decision *decision, int candidate) {
 }
 
 int decision_held(const Decision *decision, int candidate) {
-    return ledger_of(decision, candidate)->held;
+    return decision->view->ledgers.held[candidate_station(decision, candidate)];
+}
+
+const int *decision_held_by_nodes(const Decision *decision) {
+    return decision->view->ledgers.held;
 }
 
 int decision_free_cores(const Decision *decision, int candidate) {
-    const Ledger *ledger = ledger_of(decision, candidate);
-    int64_t free = ledger->service.cores - ledger->cores_held;
+    int64_t free = decision_cores(decision, candidate) -
+                   cores_held(&decision->view->ledgers, candidate_station(decision, candidate));
     return free < INT32_MIN ? INT32_MIN : (int)free;
 }
 
@@ -152,5 +174,7 @@ double decision_incoming(const Decision *decision, int candidate) {
 
 double decision_running_for(const Decision *decision, int candidate) {
     const Ledger *ledger = ledger_of(decision, candidate);
+    if (decision->view->foreseen && decision_held(decision, candidate))
+        return greater(decision->now - decision->view->foreseen[candidate].first->begin, 0);
     return ledger->busy_cores ? greater(decision->now - ledger->last_start, 0) : 0;
 }

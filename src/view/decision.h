@@ -72,6 +72,7 @@ typedef struct {
 } Forecasts;
 const Forecasts *decision_forecasts(const Decision *decision);
 const bool *decision_allowed(const Decision *decision);
+const int *decision_held_by_nodes(const Decision *decision); /* [node_count] */
 
 /* Seconds until the task's own lane could start to compute, and to send. */
 double decision_compute_wait(const Decision *decision);

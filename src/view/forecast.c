@@ -1,123 +1,193 @@
 /* What would happen to a task along its route to a candidate. */
+#include "view/sharing.h"
 #include "view/state.h"
-#include "view/wait.h"
 
-ALWAYS_INLINE Claim claim_for(const Model *model, const Task *task, const Hop *hop, double due) {
-    bool at_node = hop->kind == HOP_COMPUTE;
-    return (Claim){service_seconds(model, hop), due, at_node ? task->memory : 0, hop->cores,
-                   hop->sender};
+ALWAYS_INLINE Claim claim_for(const View *view, const Hop *hop) {
+    double memory = hop->kind == HOP_COMPUTE ? view->decision.task->memory : 0;
+    return (Claim){service_seconds(view->model, hop), view->due, memory, hop->cores, hop->sender};
 }
 
-/* Seconds from now at which a hop that is reached in `after` would start and end. */
-typedef struct {
-    double start, end;
-} Span;
-
-ALWAYS_INLINE Span span_of(View *view, const Hop *hop, double due, double after) {
+/* Of a hop that is reached in `after` seconds. */
+ALWAYS_INLINE Span span_of(View *view, const Hop *hop, double after) {
     const Model *model = view->model;
     Ledgers *ledgers = &view->ledgers;
     if (hop->station == NO_STATION)
         return (Span){after, after + clock_round_up(model, hop->seconds)};
     const Ledger *ledger = &ledgers->of[hop->station];
-    Claim claim = claim_for(model, view->decision.task, hop, due);
-    if (discipline_shares_cores(ledger->service.discipline))
-        return (Span){greater(after, station_backlog(ledgers, hop->station)),
-                      clock_round_up(model, shared_finish(ledgers, hop->station, &claim, after))};
-    double start =
-        ledgers->timed ? greater(after, queue_wait(ledgers, hop->station, &claim)) : after;
+    Claim claim = claim_for(view, hop);
+    bool is_link = hop->kind == HOP_LINK;
+    if (!is_link && discipline_shares_cores(ledger->service.discipline)) {
+        Span span = shared_span(ledgers, hop->station, &claim, after);
+        return (Span){span.start, clock_round_up(model, span.end)};
+    }
+    double start = after;
+    if (ledgers->timed)
+        start = greater(after, is_link ? link_wait(ledgers, hop->station)
+                                       : queue_wait(ledgers, hop->station, &claim));
     return (Span){start, start + clock_round_up(model, claim.seconds / ledger->factor)};
 }
 
-ALWAYS_INLINE Forecast computed(View *view, const Hop *hop, double due, double transfer) {
-    Span span = span_of(view, hop, due, transfer);
-    return (Forecast){span.start, hop->seconds / view->ledgers.of[hop->station].factor, transfer,
-                      span.end};
+ALWAYS_INLINE double after_hop(View *view, const Hop *hop, double after) {
+    double end = span_of(view, hop, after).end;
+    return hop->latency > 0 ? end + clock_round_up(view->model, hop->latency) : end;
 }
 
-static double after_transfer(View *view, const Hop *hop, double due, double after) {
+static double after_transfer(View *view, const Hop *hop, double after) {
     const Model *model = view->model;
     const Task *task = view->decision.task;
     if (hop->kind != HOP_UPLOAD || !model->network.reserve)
-        return span_of(view, hop, due, after).end + clock_round_up(model, hop->latency);
+        return after_hop(view, hop, after);
     double lane_free = view->lane_free[task->lane], now = view->decision.now;
     return reserved_delivery(model, task, hop, now, &lane_free) - now;
 }
 
-static Forecast forecast_over_network(View *view, int candidate, double due) {
+/* Routes from one place share their beginnings, so each leg is worked out once per task. */
+NEVER_INLINE void follow_route(View *view, int node) {
     const Model *model = view->model;
-    const Task *task = view->decision.task;
-    Route route = route_out(model, &view->origin, candidate);
-    double transfer = 0;
-    Hop hop;
-    /* Routes from one place share their beginnings, so each leg is worked out once per task. */
+    Route route = route_out(model, &view->origin, node);
     bool upload_varies = !model->network.next_hop && model->network.radio.bandwidth > 0;
-    while (!hop_computes((hop = route_next(model, task, &route)).kind)) {
+    double transfer = 0;
+    for (Hop hop; (hop = route_next(model, view->decision.task, &route)).kind != HOP_COMPUTE;) {
         bool is_common = hop.kind == HOP_UPLOAD && (!upload_varies || route.at == NO_NODE);
         Leg *leg = &view->legs[is_common ? model->node_count : route.at];
         if (leg->showing != view->showing)
-            *leg = (Leg){view->showing, after_transfer(view, &hop, due, transfer)};
+            *leg = (Leg){view->showing, after_transfer(view, &hop, transfer), route.sender};
         transfer = leg->reached;
     }
-    Forecast forecast = computed(view, &hop, due, transfer);
-    if (route_has_result(model, task, candidate)) {
-        route = route_back(model, &view->origin, candidate);
-        while ((hop = route_next(model, task, &route)).kind != HOP_NONE)
-            forecast.finish = after_transfer(view, &hop, due, forecast.finish);
+    view->legs[node] = (Leg){view->showing, transfer, route.sender};
+}
+
+ALWAYS_INLINE Leg leg_to(View *view, int node) {
+    if (!view->model->has_transfers)
+        return (Leg){.sender = view->decision.source};
+    node = view->is_equally_far ? 0 : node;
+    if (view->legs[node].showing != view->showing)
+        follow_route(view, node);
+    return view->legs[node];
+}
+
+/* What follow_route comes to for every node of a small backbone, with each link taken once. */
+static void fan_out(View *view) {
+    const Model *model = view->model;
+    const int *next = model->network.fan_out + (size_t)view->origin.home * model->node_count;
+    leg_to(view, view->origin.home);
+    for (; *next >= 0; next++) {
+        const Link *link = &model->network.links[*next];
+        Hop hop = link_hop(model, *next, view->decision.task->data);
+        view->legs[link->to] =
+            (Leg){view->showing, after_hop(view, &hop, view->legs[link->from].reached),
+                  node_as_sender(model, link->from)};
     }
+}
+
+NEVER_INLINE double after_result(View *view, int node, double finish) {
+    Route route = route_back(view->model, &view->origin, node);
+    for (Hop hop; (hop = route_next(view->model, view->decision.task, &route)).kind != HOP_NONE;)
+        finish = after_transfer(view, &hop, finish);
+    return finish;
+}
+
+ALWAYS_INLINE Forecast computed(View *view, const Hop *hop, double transfer) {
+    Span span = span_of(view, hop, transfer);
+    return (Forecast){span.start, hop->seconds / view->ledgers.of[hop->station].factor, transfer,
+                      span.end};
+}
+
+static const Forecast NEVER = {INFINITY, INFINITY, INFINITY, INFINITY};
+
+ALWAYS_INLINE Forecast forecast_at_node(View *view, int node) {
+    const Model *model = view->model;
+    const Task *task = view->decision.task;
+    if (UNLIKELY(!view->decision.all_allowed) && !decision_allows(&view->decision, node))
+        return NEVER;
+    Leg leg = leg_to(view, node);
+    Hop hop = compute_hop(model, task, node, leg.sender);
+    Forecast forecast = computed(view, &hop, leg.reached);
+    if (route_has_result(model, task, node))
+        forecast.finish = after_result(view, node, forecast.finish);
     return forecast;
 }
 
-ALWAYS_INLINE Forecast forecast_of(const Decision *decision, int candidate, double due) {
-    const Model *model = decision->model;
-    if (!decision->all_allowed && !decision_allows(decision, candidate))
-        return (Forecast){INFINITY, INFINITY, INFINITY, INFINITY};
-    if (model->has_transfers || candidate == model->node_count)
-        return forecast_over_network(decision->view, candidate, due);
-    Route route = route_out(model, &decision->view->origin, candidate);
-    Hop hop = route_next(model, decision->task, &route);
-    return computed(decision->view, &hop, due, 0);
+static Forecast forecast_at_device(View *view) {
+    const Model *model = view->model;
+    if (!decision_allows(&view->decision, model->node_count))
+        return NEVER;
+    Route route = route_out(model, &view->origin, model->node_count);
+    Hop hop = route_next(model, view->decision.task, &route);
+    return computed(view, &hop, 0);
+}
+
+/* What forecast_at_node comes to on a plain cluster, for a node that frees at `free`. */
+ALWAYS_INLINE Forecast plain_forecast(double free, double now, double transfer, double run) {
+    double wait = greater(free - now, transfer);
+    return (Forecast){wait, run, transfer, wait + run};
+}
+
+ALWAYS_INLINE Forecast forecast_plainly(View *view, int node, double transfer) {
+    return plain_forecast(plain_free_at(view, node), view->ledgers.now, transfer,
+                          run_seconds(view->model, node, view->decision.task));
+}
+
+ALWAYS_INLINE void keep(const Forecasts *all, int candidate, Forecast forecast) {
+    all->wait[candidate] = forecast.wait;
+    all->run[candidate] = forecast.run;
+    all->transfer[candidate] = forecast.transfer;
+    all->finish[candidate] = forecast.finish;
+}
+
+NEVER_INLINE Forecast forecast_one(View *view, int candidate) {
+    view->due = task_due(view->model, view->decision.task);
+    return candidate < view->model->node_count ? forecast_at_node(view, candidate)
+                                               : forecast_at_device(view);
 }
 
 Forecast decision_forecast(const Decision *decision, int candidate) {
-    const Forecasts *all = &decision->view->forecasts;
-    if (decision->view->has_forecasts)
+    View *view = decision->view;
+    const Forecasts *all = &view->forecasts;
+    if (view->has_forecasts)
         return (Forecast){all->wait[candidate], all->run[candidate], all->transfer[candidate],
                           all->finish[candidate]};
-    return forecast_of(decision, candidate, task_due(decision->model, decision->task));
+    if (view->is_plain && decision->all_allowed)
+        return forecast_plainly(view, candidate, leg_to(view, 0).reached);
+    return forecast_one(view, candidate);
 }
 
-/* What forecast_of comes to on a plain cluster, in a loop with no branch to mispredict. */
-static void forecast_plainly(View *view, double due) {
-    double transfer = view->model->has_transfers ? forecast_over_network(view, 0, due).transfer : 0;
-    const Ledgers ledgers = view->ledgers;
-    const Task task = *view->decision.task;
-    const Node *nodes = view->model->nodes;
-    Forecasts all = view->forecasts;
-    for (int i = 0, count = view->decision.count; i < count; i++) {
-        double free = free_after(&ledgers, &ledgers.of[i], ledgers.heard);
-        double wait = greater(free - ledgers.now, transfer), run = run_seconds(&nodes[i], &task);
-        all.wait[i] = wait;
-        all.run[i] = run;
-        all.transfer[i] = transfer;
-        all.finish[i] = wait + run;
+NEVER_INLINE void forecast_all(View *view) {
+    const Model *model = view->model;
+    const Forecasts all = view->forecasts;
+    view->due = task_due(model, view->decision.task);
+    if (model->network.fan_out && view->decision.all_allowed)
+        fan_out(view);
+    for (int i = 0, count = model->node_count; i < count; i++)
+        keep(&all, i, forecast_at_node(view, i));
+    if (view->decision.count > model->node_count)
+        keep(&all, model->node_count, forecast_at_device(view));
+}
+
+static void forecast_all_plainly(View *view) {
+    const Forecasts all = view->forecasts;
+    const double transfer = leg_to(view, 0).reached, *speeds = view->model->speeds;
+    const int count = view->decision.count;
+    if (!view->foreseen || !speeds) {
+        for (int i = 0; i < count; i++)
+            keep(&all, i, forecast_plainly(view, i, transfer));
+        return;
     }
+    const double now = view->ledgers.now, *free = view->ledgers.busy_until;
+    const Task task = *view->decision.task;
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+        keep(&all, i, plain_forecast(free[i], now, transfer, seconds_at(&task, speeds[i])));
 }
 
 const Forecasts *decision_forecasts(const Decision *decision) {
     View *view = decision->view;
-    double due = task_due(decision->model, decision->task);
-    if (!view->has_forecasts && view->is_plain && decision->all_allowed) {
-        forecast_plainly(view, due);
-        view->has_forecasts = true;
-    }
-    Forecasts all = view->forecasts;
-    for (int i = 0, count = view->has_forecasts ? 0 : decision->count; i < count; i++) {
-        Forecast forecast = forecast_of(decision, i, due);
-        all.wait[i] = forecast.wait;
-        all.run[i] = forecast.run;
-        all.transfer[i] = forecast.transfer;
-        all.finish[i] = forecast.finish;
-    }
+    if (view->has_forecasts)
+        return &view->forecasts;
+    if (view->is_plain && decision->all_allowed)
+        forecast_all_plainly(view);
+    else
+        forecast_all(view);
     view->has_forecasts = true;
     return &view->forecasts;
 }

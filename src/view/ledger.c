@@ -1,5 +1,6 @@
 #include "view/ledger.h"
 
+#include "view/cores.h"
 #include "view/wait.h"
 
 static void set_rate(Ledgers *ledgers, int station, double time) {
@@ -9,8 +10,7 @@ static void set_rate(Ledgers *ledgers, int station, double time) {
     ledger->rate = ledger->factor;
     if (!discipline_shares_cores(ledger->service.discipline))
         return;
-    ledger->rate *=
-        station_share(ledgers->model, station, ledger->service.cores, ledger->busy_cores);
+    ledger->rate *= station_share(ledgers->model, station, ledger->service, ledger->busy_cores);
     if (!ledger->tree)
         ledger->clock = 0;
 }
@@ -19,13 +19,24 @@ void ledger_set_factor(Ledgers *ledgers, int station, double time, double factor
     Ledger *ledger = &ledgers->of[station];
     ledger->down = !(factor > 0);
     ledger->factor = ledger->down ? 1 : factor;
-    ledger->plan.now = NAN;
     set_rate(ledgers, station, time);
+    if (ledger->cores)
+        cores_forget(ledger->cores);
+}
+
+static double least_key(const SumNode *tree) {
+    double key = INFINITY;
+    for (; tree; tree = tree->child[0])
+        key = tree->key;
+    return key;
 }
 
 static void flow_detach(Ledger *ledger, Flow *flow) {
     if (flow->cores) {
         sum_tree_remove(&ledger->tree, &flow->node);
+        ledger->flows = sum_tree_total(ledger->tree);
+        if (flow->node.key <= ledger->first_empty)
+            ledger->first_empty = least_key(ledger->tree);
     } else if (flow->count) {
         ledger->pending_flows--;
         ledger->pending_work = ledger->pending_flows ? ledger->pending_work - flow->waiting : 0;
@@ -36,6 +47,8 @@ static void flow_attach(Ledgers *ledgers, Ledger *ledger, Flow *flow) {
     if (flow->cores) {
         sum_tree_add(&ledger->tree, &flow->node, flow->end + flow->waiting, flow->cores,
                      ++ledgers->serial);
+        ledger->flows = sum_tree_total(ledger->tree);
+        ledger->first_empty = lesser(ledger->first_empty, flow->node.key);
     } else if (flow->count) {
         ledger->pending_flows++;
         ledger->pending_work += flow->waiting;
@@ -81,6 +94,7 @@ static void post_shared(Ledgers *ledgers, Ledger *ledger, Booking *booking) {
 static void post_queued(Ledgers *ledgers, Ledger *ledger, Booking *booking) {
     Discipline discipline = ledger->service.discipline;
     list_append(&ledger->waiting, &booking->link);
+    ledger->waiting_count++;
     if (discipline != DISCIPLINE_FIFO) {
         sum_tree_add(&ledger->tree, &booking->order,
                      discipline == DISCIPLINE_SJF ? booking->seconds : booking->due,
@@ -97,8 +111,8 @@ static void post_queued(Ledgers *ledgers, Ledger *ledger, Booking *booking) {
 void ledger_post(Ledgers *ledgers, Booking *booking) {
     Ledger *ledger = &ledgers->of[booking->station];
     booking->stage = STAGE_INCOMING;
-    ledger->held++;
-    ledger->cores_held += booking->cores;
+    ledgers->held[booking->station]++;
+    ledger->extra_cores += booking->cores - 1;
     if (!ledgers->timed)
         return;
     booking->charge = booking->seconds * booking->cores;
@@ -109,7 +123,8 @@ void ledger_post(Ledgers *ledgers, Booking *booking) {
         post_queued(ledgers, ledger, booking);
     ledger->incoming += booking->charge;
     ledger->memory += booking->memory;
-    ledger->plan.now = NAN;
+    if (ledger->cores)
+        cores_replan(ledger->cores);
 }
 
 void ledger_join(Ledgers *ledgers, Booking *booking) {
@@ -128,6 +143,7 @@ static void stop_waiting(Ledger *ledger, Booking *booking) {
         return;
     }
     list_remove(&ledger->waiting, &booking->link);
+    ledger->waiting_count--;
     if (ledger->service.discipline != DISCIPLINE_FIFO)
         sum_tree_remove(&ledger->tree, &booking->order);
     if (!ledger->waiting.first)
@@ -147,9 +163,9 @@ void ledger_start(Ledgers *ledgers, Booking *booking, double time, double begin)
     booking->begin = ledger_clock(ledger, begin);
     list_append(&ledger->running, &booking->link);
     ledger->last_start = begin;
-    ledger->busy_until =
-        lesser(booking->begin + booking->seconds, ledger_clock(ledger, booking->due));
-    ledger->plan.now = NAN;
+    ledgers->busy_until[booking->station] = planned_end(ledger, booking);
+    if (ledger->cores)
+        cores_take(ledgers, ledger, booking);
     if (flow) {
         flow->cores = booking->cores;
         flow->end = booking->begin + booking->seconds;
@@ -160,8 +176,8 @@ void ledger_start(Ledgers *ledgers, Booking *booking, double time, double begin)
 void ledger_remove(Ledgers *ledgers, Booking *booking, double time) {
     Ledger *ledger = &ledgers->of[booking->station];
     bool was_running = booking->stage == STAGE_RUNNING;
-    ledger->held--;
-    ledger->cores_held -= booking->cores;
+    int held = --ledgers->held[booking->station];
+    ledger->extra_cores -= booking->cores - 1;
     if (ledgers->timed) {
         Flow *flow = booking->flow;
         if (flow)
@@ -169,12 +185,15 @@ void ledger_remove(Ledgers *ledgers, Booking *booking, double time) {
         if (was_running) {
             list_remove(&ledger->running, &booking->link);
             ledger->busy_cores -= booking->cores;
-            ledger->busy_until = -INFINITY;
+            ledgers->busy_until[booking->station] = -INFINITY;
+            if (ledger->cores)
+                cores_release(ledger, booking);
         } else {
             stop_waiting(ledger, booking);
         }
-        ledger->memory = ledger->held ? ledger->memory - booking->memory : 0;
-        ledger->plan.now = NAN;
+        ledger->memory = held ? ledger->memory - booking->memory : 0;
+        if (ledger->cores)
+            cores_replan(ledger->cores);
         if (flow) {
             flow->cores = was_running ? 0 : flow->cores;
             flow->count--;

@@ -36,42 +36,40 @@ struct Booking {
     SumNode order;       /* under sjf and edf, while it waits */
 };
 
-/* When each busy core of a queue frees, soonest first. */
-typedef struct {
-    double *ends;
-    size_t capacity;
-    int count;
-    bool replayed;     /* the waiting tasks are in it */
-    double heard, now; /* when it was made; NAN once it is out of date */
-} Plan;
+typedef struct Cores Cores;
 
 /* The ledger's clock counts seconds of service: it runs at `factor`, and on a shared station at
- * the rate of one flow. */
+ * the rate of one flow. A forecast reads one cache line of a queue's, and two of a shared one's. */
 typedef struct {
     Service service;
-    int held;           /* those on their way included */
-    int pending_flows;  /* flows with nothing running */
-    int64_t cores_held; /* of the tasks held */
-    int64_t busy_cores; /* of the running tasks; on a shared station, the sharers */
-    double width;       /* its capacity over one core's speed */
-    bool down;
     double factor;
     double clock, clock_time, rate;
-    double busy_until;       /* on the clock; of the task last started */
     double incoming, queued; /* charges */
-    double pending_work;     /* of the pending flows */
+    int64_t busy_cores;      /* of the running tasks; on a shared station, the sharers */
+
+    SumNode *tree;       /* the running flows, or under sjf and edf the waiting tasks */
+    Sums flows;          /* the total of the running ones */
+    double first_empty;  /* the least key among them, or INFINITY */
+    double pending_work; /* of the flows with nothing running */
+    int pending_flows;
+    bool down;
+    int64_t extra_cores; /* that the tasks held take, beyond one each */
     double memory;
-    double last_start;
+
     List waiting, running;
-    SumNode *tree;
-    Plan plan;
+    double width; /* its capacity over one core's speed */
+    double last_start;
+    Cores *cores; /* of a queue, once a forecast has found it full */
+    int waiting_count;
 } Ledger;
 
 /* The ledgers of every station. */
 typedef struct {
     const Model *model;
-    Ledger *of;
-    bool timed; /* otherwise they only count tasks */
+    Ledger *of;         /* [stations] */
+    int *held;          /* [stations] tasks, those on their way included */
+    double *busy_until; /* [stations] on the clock; of the task last started */
+    bool timed;         /* otherwise they only count tasks */
     bool failed;
     double now;
     double heard;             /* the time that the latest report describes */
@@ -86,6 +84,10 @@ typedef struct {
 static inline bool station_is_own(const Model *model, int station) {
     return station >= model->stations.uplinks ||
            (station >= model->stations.lanes && station < model->stations.links);
+}
+
+static inline int64_t cores_held(const Ledgers *ledgers, int station) {
+    return ledgers->held[station] + ledgers->of[station].extra_cores;
 }
 
 static inline double ledger_clock(const Ledger *ledger, double time) {

@@ -5,16 +5,14 @@
 #include "view/rank.h"
 #include "view/wait.h"
 
-typedef struct {
-    double key;      /* the least of the subtree */
-    double slowness; /* the least 1 / speed */
-    int ties;        /* leaves that have the key */
-} Branch;
-
+/* Branch i has children 2i and 2i + 1. Each array is [2 * leaves]. */
 struct NodeIndex {
-    int leaves;      /* a power of two; branch i has children 2i and 2i + 1 */
-    bool any_shared; /* a task may finish before the work ahead of it does */
-    Branch *branches;
+    int leaves;       /* a power of two */
+    bool any_shared;  /* a task may finish before the work ahead of it does */
+    double *key;      /* the least of the subtree */
+    int *ties;        /* leaves that have the key */
+    double *slowness; /* the least 1 / speed */
+    bool *outpaced;   /* its ties do not count for its parent */
 };
 
 static double fastest_class(const Model *model, int node) {
@@ -29,10 +27,17 @@ static double fastest_class(const Model *model, int node) {
  * the factor by which a new sender would be slowed. */
 static double key_of(View *view, Ranking ranking, int node) {
     const Ledger *ledger = &view->ledgers.of[node];
-    if (!node_is_open(view, node))
+    if (view->closed_nodes && !node_is_open(view, node))
         return INFINITY;
-    if (ranking < RANK_WAIT)
-        return count_rank(ledger, ranking, fastest_class(view->model, node) * ledger->factor, 1);
+    if (ranking < RANK_WAIT) {
+        double speed =
+            ranks_by_speed(ranking) ? fastest_class(view->model, node) * ledger->factor : 0;
+        return count_rank(&view->ledgers, node, ranking, speed, 1);
+    }
+    if (view->is_plain) {
+        double free = plain_free_at(view, node);
+        return free > view->ledgers.now ? free : -INFINITY;
+    }
     if (ranking == RANK_FINISH && view->ledgers.flows_of_device)
         return greater(1, ((double)ledger->busy_cores + ledger->pending_flows + 1) /
                               ledger->service.cores);
@@ -45,32 +50,38 @@ static double key_of(View *view, Ranking ranking, int node) {
     return wait > 0 ? view->ledgers.now + wait : -INFINITY;
 }
 
-/* False if the parent stays as it was. */
-ALWAYS_INLINE bool combine(Branch *branches, Ranking ranking, int parent) {
-    const Branch *left = &branches[2 * parent], *right = left + 1;
-    /* A slower node that frees as soon does not finish as soon. */
-    int right_ties = (right->key <= left->key) &
-                     ((ranking != RANK_FINISH) | (right->slowness <= left->slowness));
-    double key = lesser(left->key, right->key);
-    int ties = (left->ties & -(left->key <= right->key)) + (right->ties & -right_ties);
-    bool changes = (key != branches[parent].key) | (ties != branches[parent].ties);
-    branches[parent].key = key;
-    branches[parent].ties = ties;
-    return changes;
+typedef struct {
+    double key;
+    int ties;
+} Branch;
+
+ALWAYS_INLINE Branch parent_of(const NodeIndex *index, size_t at, Branch own) {
+    double key = lesser(index->key[at ^ 1], own.key);
+    int own_count = (own.key <= key) > index->outpaced[at];
+    int other_count = (index->key[at ^ 1] <= key) > index->outpaced[at ^ 1];
+    return (Branch){key, own.ties * own_count + index->ties[at ^ 1] * other_count};
+}
+
+static void set_key(const NodeIndex *of, int place, double key) {
+    const NodeIndex index = *of;
+    size_t at = (size_t)index.leaves + (size_t)place;
+    if (index.key[at] == key)
+        return;
+    index.key[at] = key;
+    for (Branch branch = {key, 1}; at > 1; at /= 2) {
+        branch = parent_of(&index, at, branch);
+        index.key[at / 2] = branch.key;
+        index.ties[at / 2] = branch.ties;
+    }
 }
 
 static void refresh(View *view) {
     for (int i = 0; i < view->changed_count; i++) {
         int node = view->changed[i];
         view->is_changed[node] = false;
-        for (int ranking = 0; ranking < RANKING_COUNT; ranking++) {
-            NodeIndex *index = view->indexes[ranking];
-            if (!index)
-                continue;
-            int at = index->leaves + view->place_of[node];
-            index->branches[at].key = key_of(view, ranking, node);
-            while ((at /= 2) && combine(index->branches, ranking, at))
-                continue;
+        for (unsigned left = view->indexed; left; left &= left - 1) {
+            Ranking ranking = __builtin_ctz(left);
+            set_key(view->indexes[ranking], view->place_of[node], key_of(view, ranking, node));
         }
     }
     view->changed_count = 0;
@@ -99,36 +110,49 @@ static bool order_by_speed(View *view) {
     return true;
 }
 
-/* NULL if memory ran out. */
-static NodeIndex *index_for(View *view, Ranking ranking) {
+NEVER_INLINE NodeIndex *create_index(View *view, Ranking ranking) {
     const Model *model = view->model;
-    if (view->indexes[ranking]) {
-        refresh(view);
-        return view->indexes[ranking];
-    }
-    if (!view->is_changed && !order_by_speed(view))
-        return NULL;
+    Arena *arena = &view->arena;
     int leaves = 1;
     while (leaves < model->node_count)
         leaves *= 2;
-    NodeIndex *index = ARENA_NEW(&view->arena, NodeIndex, 1);
-    Branch *branches = ARENA_NEW(&view->arena, Branch, 2 * leaves);
-    if (view->arena.failed)
+    NodeIndex *index = ARENA_NEW(arena, NodeIndex, 1);
+    if (!index || (!view->is_changed && !order_by_speed(view)))
         return NULL;
-    *index = (NodeIndex){.leaves = leaves, .branches = branches};
+    *index = (NodeIndex){.leaves = leaves,
+                         .key = ARENA_NEW(arena, double, 2 * leaves),
+                         .ties = ARENA_NEW(arena, int, 2 * leaves),
+                         .slowness = ARENA_NEW(arena, double, 2 * leaves),
+                         .outpaced = ARENA_NEW(arena, bool, 2 * leaves)};
+    if (arena->failed)
+        return NULL;
     for (int i = 0; i < leaves; i++) {
         int node = i < model->node_count ? view->by_speed[i] : NO_NODE;
-        branches[leaves + i] = node == NO_NODE ? (Branch){INFINITY, 1e100, 0}
-                                               : (Branch){key_of(view, ranking, node),
-                                                          1 / fastest_class(model, node), 1};
+        index->key[leaves + i] = node == NO_NODE ? INFINITY : key_of(view, ranking, node);
+        index->ties[leaves + i] = node != NO_NODE;
+        index->slowness[leaves + i] = node == NO_NODE ? 1e100 : 1 / fastest_class(model, node);
         index->any_shared |=
             node != NO_NODE && discipline_shares_cores(model->nodes[node].discipline);
     }
-    for (int i = leaves - 1; i > 0; i--) {
-        combine(branches, ranking, i);
-        branches[i].slowness = lesser(branches[2 * i].slowness, branches[2 * i + 1].slowness);
+    for (size_t i = (size_t)leaves - 1; i > 0; i--) {
+        const double *slowness = &index->slowness[2 * i];
+        index->slowness[i] = lesser(slowness[0], slowness[1]);
+        /* A slower node that frees as soon does not finish as soon. */
+        index->outpaced[2 * i + 1] = ranking == RANK_FINISH && slowness[1] > slowness[0];
+        Branch branch = parent_of(index, 2 * i, (Branch){index->key[2 * i], index->ties[2 * i]});
+        index->key[i] = branch.key;
+        index->ties[i] = branch.ties;
     }
+    view->indexed |= 1U << ranking;
     return view->indexes[ranking] = index;
+}
+
+/* NULL if memory ran out. */
+static NodeIndex *index_for(View *view, Ranking ranking) {
+    if (!view->indexes[ranking])
+        return create_index(view, ranking);
+    refresh(view);
+    return view->indexes[ranking];
 }
 
 typedef struct {
@@ -144,21 +168,32 @@ typedef struct {
 } Search;
 
 /* How much of a bound's formula a search needs. */
-typedef enum { BOUND_KEY, BOUND_TIME, BOUND_SENDERS, BOUND_ANY } BoundKind;
+typedef enum { BOUND_KEY, BOUND_WAIT, BOUND_FINISH, BOUND_SENDERS, BOUND_ANY } BoundKind;
 
-ALWAYS_INLINE double bound_of(const Search *search, BoundKind kind, const Branch *branch) {
+ALWAYS_INLINE double bound_of(const Search *search, const NodeIndex *index, BoundKind kind,
+                              size_t at) {
+    double key = index->key[at];
     if (kind == BOUND_KEY)
-        return branch->key;
-    double wait = branch->key - search->now, run = search->demand * branch->slowness;
-    if (kind == BOUND_TIME)
+        return key;
+    double wait = key - search->now;
+    if (kind == BOUND_WAIT)
+        return greater(wait, search->transfer);
+    double run = search->demand * index->slowness[at];
+    if (kind == BOUND_FINISH)
         return greater(wait, search->transfer) + run;
     if (kind == BOUND_SENDERS)
-        return isinf(branch->key)
-                   ? INFINITY
-                   : clock_round_up(search->decision->model, search->transfer + run * branch->key);
-    if (search->index->any_shared && isfinite(wait))
+        return isinf(key) ? INFINITY
+                          : clock_round_up(search->decision->model, search->transfer + run * key);
+    if (index->any_shared && isfinite(wait))
         wait = lesser(wait, run);
     return greater(wait, search->transfer) + clock_round_up(search->decision->model, run);
+}
+
+/* Times that are not negative compare as their bits do, and sooner. */
+static inline uint64_t bits_of(double time) {
+    uint64_t bits;
+    memcpy(&bits, &time, sizeof bits);
+    return bits;
 }
 
 static void visit(Search *search, int node) {
@@ -176,26 +211,35 @@ static void visit(Search *search, int node) {
 
 /* Depth first, the more promising child first, and of equal ones either in proportion to its ties.
  */
-ALWAYS_INLINE void descend_with(Search *search, BoundKind kind, int root) {
+ALWAYS_INLINE void descend_with(Search *search, BoundKind kind, size_t root) {
     const Search fixed = *search;
-    const Branch *branches = fixed.index->branches;
-    int leaves = fixed.index->leaves, depth = 1, later[32];
-    double later_bound[32];
+    const NodeIndex index = *fixed.index;
+    const size_t leaves = (size_t)index.leaves;
+    size_t later[32], depth = 1;
     later[0] = root;
-    later_bound[0] = bound_of(&fixed, kind, &branches[root]);
+    double later_bound[32];
+    later_bound[0] = bound_of(&fixed, &index, kind, root);
     /* One draw seeds a multiplicative generator, which is all that the lots need. */
     uint64_t lot = fixed.random ? random_bits(fixed.random) | 1 : 0;
     while (depth--) {
-        int at = later[depth];
+        size_t at = later[depth];
         double bound = later_bound[depth], cutoff = search->cutoff;
         while (bound < cutoff && at < leaves) {
-            const Branch *children = &branches[2 * at];
-            double left = bound_of(&fixed, kind, children),
-                   right = bound_of(&fixed, kind, children + 1);
+            at *= 2;
+            /* The eight branches two levels further down are one cache line. */
+            size_t ahead = 4 * at & (2 * leaves - 1);
+            __builtin_prefetch(&index.key[ahead]);
+            __builtin_prefetch(&index.ties[ahead]);
+            if (kind >= BOUND_FINISH)
+                __builtin_prefetch(&index.slowness[ahead]);
+            double left = bound_of(&fixed, &index, kind, at),
+                   right = bound_of(&fixed, &index, kind, at + 1);
             lot *= UINT64_C(0xd1342543de82ef95);
-            int by_lot = (int)((lot >> 32) * (uint64_t)(children[0].ties + children[1].ties) >>
-                               32) >= children[0].ties;
-            at = 2 * at + ((right < left) | ((right <= left) & by_lot));
+            uint64_t left_ties = (unsigned)index.ties[at],
+                     ties = left_ties + (unsigned)index.ties[at + 1];
+            bool by_lot = (lot >> 32) * ties >> 32 >= left_ties;
+            at += kind == BOUND_KEY ? (right < left) | ((right <= left) & by_lot)
+                                    : bits_of(right) < bits_of(left) + by_lot;
             bound = lesser(left, right);
             later_bound[depth] = greater(left, right);
             later[depth++] = at ^ 1;
@@ -205,7 +249,7 @@ ALWAYS_INLINE void descend_with(Search *search, BoundKind kind, int root) {
     }
 }
 
-static void descend(Search *search, int root) {
+static void descend(Search *search, size_t root) {
     const List *own_flows = search->decision->view->ledgers.flows_of_device;
     if (search->ranking == RANK_FINISH && own_flows) {
         descend_with(search, BOUND_SENDERS, root);
@@ -214,9 +258,10 @@ static void descend(Search *search, int root) {
             visit(search, OWNER_OF(link, Flow, of_device)->station);
     } else if (search->ranking < RANK_WAIT)
         descend_with(search, BOUND_KEY, root);
-    else if (search->ranking == RANK_WAIT ||
-             !(search->index->any_shared || search->decision->model->slot > 0))
-        descend_with(search, BOUND_TIME, root);
+    else if (search->ranking == RANK_WAIT)
+        descend_with(search, BOUND_WAIT, root);
+    else if (!search->index->any_shared && !(search->decision->model->slot > 0))
+        descend_with(search, BOUND_FINISH, root);
     else
         descend_with(search, BOUND_ANY, root);
 }
@@ -244,7 +289,7 @@ Least index_least(const Decision *decision, Ranking ranking, Random *random) {
         return (Least){NO_NODE, INFINITY, 0};
     Search search = search_for(decision, index, ranking, random);
     descend(&search, 1);
-    return (Least){search.best, search.rank, index->branches[1].ties};
+    return (Least){search.best, search.rank, index->ties[1]};
 }
 
 int index_least_by_band(const Decision *decision, int most, int *nodes) {
@@ -257,7 +302,7 @@ int index_least_by_band(const Decision *decision, int most, int *nodes) {
     Search start = search_for(decision, index, RANK_WAIT, NULL);
     for (int first = 0; first < total; first += size) {
         Search search = start;
-        descend(&search, (index->leaves + first) / size);
+        descend(&search, (size_t)((index->leaves + first) / size));
         if (search.best != NO_NODE)
             nodes[count++] = search.best;
     }

@@ -3,14 +3,21 @@
 
 #include "view/state.h"
 
+static inline bool ranks_by_speed(Ranking ranking) {
+    return ranking == RANK_WEIGHTED_HELD || ranking == RANK_FREE_SPEED;
+}
+
 /* The rankings that need only the ledger's counts. */
-ALWAYS_INLINE double count_rank(const Ledger *ledger, Ranking ranking, double speed, int cores) {
-    bool free = ledger->cores_held + cores <= ledger->service.cores;
+ALWAYS_INLINE double count_rank(const Ledgers *ledgers, int station, Ranking ranking, double speed,
+                                int cores) {
+    const Ledger *ledger = &ledgers->of[station];
+    int held = ledgers->held[station];
+    if (ranking == RANK_HELD)
+        return held;
     if (ranking == RANK_WEIGHTED_HELD)
-        return (ledger->held + 1) / (speed * ledger->width);
-    if (ranking == RANK_BUSY)
-        return !free;
-    return ranking == RANK_FREE_SPEED && free ? -speed : ledger->held;
+        return (held + 1) / (speed * ledger->width);
+    bool free = cores_held(ledgers, station) + cores <= ledger->service.cores;
+    return ranking == RANK_BUSY ? !free : free ? -speed : held;
 }
 
 ALWAYS_INLINE double rank_of(const Decision *decision, Ranking ranking, int candidate) {
@@ -20,9 +27,9 @@ ALWAYS_INLINE double rank_of(const Decision *decision, Ranking ranking, int cand
     }
     if (!decision->all_allowed && !decision_allows(decision, candidate))
         return INFINITY;
-    bool by_speed = ranking == RANK_WEIGHTED_HELD || ranking == RANK_FREE_SPEED;
-    return count_rank(&decision->view->ledgers.of[candidate_station(decision, candidate)], ranking,
-                      by_speed ? decision_speed(decision, candidate) : 0, decision->task->cores);
+    return count_rank(&decision->view->ledgers, candidate_station(decision, candidate), ranking,
+                      ranks_by_speed(ranking) ? decision_speed(decision, candidate) : 0,
+                      decision->task->cores);
 }
 
 typedef struct {

@@ -1,32 +1,39 @@
 /* Finding the least candidate: by a scan, or on a large cluster through an index. */
 #include "view/rank.h"
 
+static int first_allowed(const Decision *decision) {
+    int candidate = 0;
+    while (candidate + 1 < decision->count && !decision_allows(decision, candidate))
+        candidate++;
+    return candidate;
+}
+
 ALWAYS_INLINE int scan_for(const Decision *decision, Ranking ranking, Random *random) {
-    const double *ranks = decision->view->ranks;
-    int count = decision->count, ties = 0, chosen = 0;
+    double counts[MOST_SCANNED + 1], least = INFINITY;
+    const double *ranks = counts;
+    const int count = decision->count;
     if (ranking >= RANK_WAIT) {
         const Forecasts *forecasts = decision_forecasts(decision);
         ranks = ranking == RANK_WAIT ? forecasts->wait : forecasts->finish;
-    } else {
-        for (int i = 0; i < count; i++)
-            decision->view->ranks[i] = rank_of(decision, ranking, i);
     }
-    double least = INFINITY;
-    for (int i = 0; i < count; i++)
-        least = lesser(ranks[i], least);
-    if (UNLIKELY(isinf(least))) {
-        while (chosen + 1 < count && !decision_allows(decision, chosen))
-            chosen++;
-        return chosen;
+    for (int i = 0; i < count; i++) {
+        if (ranking < RANK_WAIT)
+            counts[i] = rank_of(decision, ranking, i);
+        least = lesser(least, ranks[i]);
     }
-    for (int i = 0; i < count; i++)
-        ties += ranks[i] <= least;
-    int pick = random_below(random, ties);
-    for (int i = 0, seen = 0; i < count; i++) {
-        seen += ranks[i] <= least;
-        chosen += seen <= pick;
-    }
-    return chosen;
+    if (UNLIKELY(least == INFINITY))
+        return first_allowed(decision);
+    uint8_t tied[MOST_SCANNED + 2];
+    uint64_t mask = 0;
+    for (int i = count; i-- > 0;)
+        mask = 2 * mask + (ranks[i] <= least);
+    double lot = random_uniform(random);
+    if (!(mask & (mask - 1)))
+        return __builtin_ctzll(mask);
+    int ties = 0;
+    for (; mask; mask &= mask - 1)
+        tied[ties++] = (uint8_t)__builtin_ctzll(mask);
+    return tied[(int)(lot * ties)];
 }
 
 static int scan(const Decision *decision, Ranking ranking, Random *random) {
@@ -40,9 +47,9 @@ int decision_least(const Decision *decision, Ranking ranking, Random *random) {
     if (local <= MOST_SCANNED)
         return scan(decision, ranking, random);
     Least least = index_least(decision, ranking, random);
-    if (least.node == NO_NODE)
-        return scan(decision, ranking, random);
     double own = decision->count > local ? rank_of(decision, ranking, local) : INFINITY;
+    if (least.node == NO_NODE) /* one draw, as a scan makes */
+        return own < INFINITY && !random_below(random, 1) ? local : first_allowed(decision);
     bool stays = own < least.rank || (own == least.rank && !random_below(random, least.ties + 1));
     return stays ? local : least.node;
 }

@@ -54,7 +54,7 @@ static void send_late(View *view, News news, Booking *booking, double time, doub
 }
 
 ALWAYS_INLINE void send(View *view, News news, Booking *booking, double time, double begin) {
-    if (UNLIKELY(time >= view->sampler.next_tick))
+    if (UNLIKELY(time >= view->next_tick))
         view_advance(view, time);
     if (UNLIKELY(view->is_late) && !station_is_own(view->model, booking->station))
         send_late(view, news, booking, time, begin);

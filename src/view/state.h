@@ -1,7 +1,8 @@
 /* The inside of a view, shared by the files of this folder. */
 #pragma once
 
-#include "view/ledger.h"
+#include "base/calendar.h"
+#include "view/wait.h"
 
 enum {
     RANKING_COUNT = RANK_FINISH + 1,
@@ -9,49 +10,69 @@ enum {
 };
 
 typedef struct Report Report;
-typedef struct Schedule Schedule;
 typedef struct NodeIndex NodeIndex;
 
 typedef struct {
     Usage usage;
     Period ticks;
-    double next_tick; /* INFINITY unless use is needed */
     float *station_use;
 } Sampler;
 
-/* Seconds until the task in hand would reach a node, if `showing` is the view's. */
+/* The task in hand on its way to a node, if `showing` is the view's. */
 typedef struct {
     uint64_t showing;
-    double reached;
+    double reached; /* seconds from now */
+    int sender;     /* who would hand it in */
 } Leg;
 
+/* A task whose end is certain, until that time. The caller's note follows it. */
+typedef struct Foreseen {
+    struct Foreseen *next;
+    double next_end; /* INFINITY without a next; kept here so that one task is read at a time */
+    double begin;
+} Foreseen;
+
+/* A node's foreseen tasks, which end in the order in which they were placed. */
+typedef struct {
+    Foreseen *first, *last;
+} ForeseenQueue;
+
+/* What every decision reads comes first. */
 struct View {
     Decision decision;
-    Origin origin;
-    int located_lane; /* whose origin that is, or -1 if it may have changed */
-    int width_allowed_anywhere;
-    bool has_forecasts, has_allowed;
+    const Model *model;
     Forecasts forecasts;
     uint64_t showing; /* counts the tasks shown */
-    Leg *legs;        /* [nodes + 1] the last is the end of the upload */
+    int located_lane; /* whose origin `origin` is, or -1 if it may have changed */
+    int width_allowed_anywhere;
+    int closed_nodes; /* down or full */
+    int links_down;
+    bool has_forecasts, has_allowed;
+    bool is_equally_far; /* from a device to every node */
+    bool is_plain;       /* a forecast is one transfer for all, a single core's wait and the run */
+    bool is_late;        /* some news is not heard at once */
+    unsigned needs;
+    double next_tick; /* of the sampler; INFINITY unless use is needed */
+    bool *is_changed; /* [nodes] since the indexes were brought up to date; NULL without any */
+
+    ForeseenQueue *foreseen; /* [nodes], or NULL if ends are reported */
+    Calendar first_ends;     /* of those queues */
+    Pool foreseen_pool;
+    Notes notes;
+    int64_t foreseen_count;
+
+    Ledgers ledgers;
+    Leg *legs; /* [nodes + 1] the last is the end of the upload */
+    Origin origin;
+    double due; /* of the task in hand, while it is forecast */
     bool *allowed;
-    double *ranks; /* [candidates] scratch */
     Locator *locate;
     void *locator_context;
 
-    const Model *model;
-    unsigned needs;
     Arena arena;
-    Ledgers ledgers;
-    Estimator estimator;
     Pool bookings;
     double *lane_free; /* [lanes] with `reserve`: when each access link is next free */
-
-    int *in_flight;   /* [nodes] of those with a limit */
-    int closed_nodes; /* down or full */
-    int links_down;
-    bool is_plain;     /* a forecast is one transfer for all, a single core's wait and the run */
-    bool is_late;      /* some news is not heard at once */
+    int *in_flight;    /* [nodes] of those with a limit */
     double top_factor; /* the greatest that any station has had */
 
     /* Late reports. */
@@ -64,13 +85,11 @@ struct View {
 
     /* Indexes over the nodes, each made when it is first asked for. */
     NodeIndex *indexes[RANKING_COUNT];
+    unsigned indexed;         /* a bit for each of those */
     int *by_speed, *place_of; /* [nodes] fastest first, and the inverse */
     int *changed, changed_count;
-    bool *is_changed; /* [nodes]; NULL until there is an index */
 
-    Schedule *schedules; /* [nodes] of foreseen tasks, or NULL */
-    double *first_end;   /* [nodes] of those */
-
+    Estimator estimator;
     Sampler sampler;
 };
 
@@ -86,6 +105,12 @@ static inline void note_change(View *view, int station) {
     }
 }
 
+/* When a node of a plain cluster frees. The time may be past. */
+ALWAYS_INLINE double plain_free_at(const View *view, int node) {
+    const Ledgers *ledgers = &view->ledgers;
+    return view->foreseen ? ledgers->busy_until[node] : free_after(ledgers, node, ledgers->heard);
+}
+
 /* The station that would compute the task in hand. */
 static inline int candidate_station(const Decision *decision, int candidate) {
     const Model *model = decision->model;
@@ -96,7 +121,6 @@ static inline int candidate_station(const Decision *decision, int candidate) {
 void reports_open(View *view, double now, int source);
 
 void foreseen_advance(View *view, double now);
-void foreseen_free(View *view);
 
 bool sampler_create(View *view);
 void sampler_advance(View *view, double time);

@@ -12,7 +12,7 @@ bool sampler_create(View *view) {
     Sampler *sampler = &view->sampler;
     Arena *arena = &view->arena;
     sampler->ticks = period_of(model->slot > 0 ? model->slot : model->mean_run_time);
-    sampler->next_tick = view->needs & NEED_USE ? 0 : INFINITY;
+    view->next_tick = view->needs & NEED_USE ? 0 : INFINITY;
     float *use = sampler->station_use = ARENA_NEW(arena, float, model->stations.count + 1);
     if (!use)
         return false;
@@ -55,17 +55,17 @@ static void sample(View *view, int ticks) {
             usage->load[tick * nodes + i] =
                 (float)(ledgers[i].service.discipline == DISCIPLINE_PER_SENDER
                             ? ledgers[i].busy_cores
-                            : ledgers[i].held);
+                            : view->ledgers.held[i]);
 }
 
 void sampler_advance(View *view, double time) {
     Sampler *sampler = &view->sampler;
-    if (time < sampler->next_tick)
+    if (time < view->next_tick)
         return;
     double tick = lesser(period_floor(&sampler->ticks, time), 0x1p62);
     sample(view, (int)lesser(greater(tick - (double)sampler->usage.tick, 1), MOST_TICKS));
     sampler->usage.tick = (int64_t)tick;
-    sampler->next_tick = period_time(&sampler->ticks, tick + 1);
+    view->next_tick = period_time(&sampler->ticks, tick + 1);
 }
 
 const Usage *decision_usage(const Decision *decision) {

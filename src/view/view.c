@@ -1,6 +1,7 @@
 /* A view's life, and what it knows at once. */
 #include <stdlib.h>
 
+#include "view/cores.h"
 #include "view/state.h"
 
 /* Whether a forecast grows in step with a node's senders, which an index can then go by. */
@@ -26,6 +27,8 @@ View *view_create(const Model *model, unsigned needs, uint64_t seed) {
     view->ledgers = (Ledgers){
         .model = model,
         .of = ARENA_NEW(arena, Ledger, model->stations.count),
+        .held = ARENA_NEW(arena, int, model->stations.count),
+        .busy_until = ARENA_NEW(arena, double, model->stations.count),
         .timed = needs & (NEED_TIMES | NEED_USE),
         .residual = observe->work == WORK_EXACT ? NULL : &view->estimator.residual,
         .flows = {arena, NULL},
@@ -33,21 +36,22 @@ View *view_create(const Model *model, unsigned needs, uint64_t seed) {
             ranks_by_senders(model) ? ARENA_NEW(arena, List, model->device_count) : NULL,
     };
     view->bookings = view->report_pool = (Pool){arena, NULL};
-    view->forecasts = (Forecasts){ARENA_NEW(arena, double, count), ARENA_NEW(arena, double, count),
-                                  ARENA_NEW(arena, double, count), ARENA_NEW(arena, double, count)};
+    double *times = ARENA_NEW(arena, double, 4 * count);
+    if (times)
+        view->forecasts = (Forecasts){times, times + count, times + 2 * count, times + 3 * count};
     view->allowed = ARENA_NEW(arena, bool, count);
     view->legs = ARENA_NEW(arena, Leg, model->node_count + 1);
-    view->ranks = ARENA_NEW(arena, double, count);
     view->in_flight = ARENA_NEW(arena, int, model->node_count);
     view->lane_free = ARENA_NEW(arena, double, model->network.reserve ? model->lane_count : 1);
     view->top_factor = 1;
     view->located_lane = -1;
     view->is_late = needs && (observe->refresh > 0 || observe->delay > 0 ||
                               (observe->device_scope && model->device_count > 1));
-    bool equally_far = !model->network.link_count && !model->network.next_hop &&
-                       !(model->network.radio.bandwidth > 0) && !model->workload.has_results;
-    view->is_plain =
-        model->has_plain_nodes && equally_far && !(model->slot > 0) && count == model->node_count;
+    view->is_equally_far = !model->network.link_count && !model->network.next_hop &&
+                           !(model->network.radio.bandwidth > 0);
+    view->is_plain = model->has_plain_nodes && view->is_equally_far &&
+                     !model->workload.has_results && !(model->slot > 0) &&
+                     count == model->node_count;
     view->unreported = ARENA_NEW(arena, List, view->is_late ? model->device_count : 1);
     view->opened_at = -INFINITY;
     if (observe->refresh > 0)
@@ -56,14 +60,15 @@ View *view_create(const Model *model, unsigned needs, uint64_t seed) {
         view_free(view);
         return NULL;
     }
-    for (int i = 0; i < model->stations.count; i++)
+    for (int i = 0; i < model->stations.count; i++) {
+        view->ledgers.busy_until[i] = -INFINITY;
         view->ledgers.of[i] =
             (Ledger){.service = station_service(model, i),
                      .width = i < model->node_count ? node_width(&model->nodes[i]) : 1,
                      .factor = 1,
                      .rate = 1,
-                     .busy_until = -INFINITY,
-                     .plan.now = NAN};
+                     .first_empty = INFINITY};
+    }
     return view;
 }
 
@@ -71,8 +76,7 @@ void view_free(View *view) {
     if (!view)
         return;
     for (int i = 0; view->ledgers.of && i < view->model->node_count; i++)
-        free(view->ledgers.of[i].plan.ends);
-    foreseen_free(view);
+        cores_free(view->ledgers.of[i].cores);
     pair_map_free(&view->ledgers.flow_of);
     estimator_free(&view->estimator);
     arena_free(&view->arena);

@@ -51,7 +51,19 @@ void view_leave_all(View *view, double now, Booking *booking);
 /* Instead of all those, for a fifo node with one core on which nothing will disturb the task. The
  * view must be one that would hear of everything exactly and at once. */
 bool view_can_foresee(const View *view);
+bool view_begin_foresight(View *view); /* false if memory ran out */
 void view_foresee(View *view, int node, double begin, double end);
+int64_t view_foreseen_count(const View *view); /* not ended by the last decision */
+
+/* Keeps `size` bytes beside each foreseen task, and hands them back when its end has come. */
+typedef struct {
+    size_t size; /* a multiple of 8 */
+    void (*on_end)(void *context, const void *note, int node, double end);
+    void *context;
+} Notes;
+void view_keep_notes(View *view, Notes notes);    /* before the first task is foreseen */
+void *view_last_note(const View *view, int node); /* to be filled; NULL if memory ran out */
+void view_end_foreseen(View *view);               /* lets all the ends come */
 
 /* These two are known at once, however late the reports are: a refused connection tells as much.
  * `factor` multiplies a station's speed, and 0 is down. */

@@ -70,23 +70,14 @@ static void prefetch_ahead(const Env *env, const int64_t *action, ptrdiff_t way)
     const Env *next = env + way, *later = env + 2 * way;
     prefetch(env + 3 * way, sizeof *env);
     if (later->decision) {
-        const Pending *pending = &later->rewards.pending;
         sim_prefetch(later->sim, later->decision);
         __builtin_prefetch(later->rewards.paid);
         __builtin_prefetch(later->rewards.ended.of);
         if (later->history.size)
             __builtin_prefetch(later->history.actions + later->history.size);
-        if (pending->of) {
-            prefetch(pending->first_end, pending->node_count * sizeof *pending->first_end);
-            prefetch(pending->of, pending->node_count * sizeof *pending->of);
-            __builtin_prefetch(pending->pool.unused);
-        }
     }
-    if (next->stage == ENV_RUNNING && next->decision) {
+    if (next->stage == ENV_RUNNING && next->decision)
         sim_prefetch_parts(next->sim, (int)action[way]);
-        if (next->rewards.pending.of)
-            __builtin_prefetch(next->rewards.pending.of[action[way]].last);
-    }
 }
 
 static bool has_ended(const Env *env) {

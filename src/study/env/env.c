@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "sim/early.h"
-
 Status env_create(Env *env, const EnvPlan *plan, Error *error) {
     *env = (Env){.plan = plan};
     if (!plan->rules.by_device)
@@ -78,9 +76,6 @@ static int64_t recall(const EnvHistory *history, size_t *at) {
 
 static void place(Env *env, int candidate) {
     sim_answer(env->sim, candidate);
-    const Outcome *foreseen = sim_last_foreseen(env->sim);
-    if (foreseen)
-        rewards_note(&env->rewards, foreseen);
     env->decision = sim_next(env->sim);
 }
 

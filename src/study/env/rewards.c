@@ -72,15 +72,40 @@ static int account_count(const RewardRules *rules) {
     return rules->by_device ? rules->model->device_count : 1;
 }
 
+static void list_ended(Rewards *rewards, EndedTask task) {
+    EndedList *list = &rewards->ended;
+    if (RESERVE(list->of, list->capacity, list->count + 1))
+        list->of[list->count++] = task;
+    else
+        rewards->out_of_memory = true;
+}
+
+/* What is kept of a foreseen task. With the view's own part, it fills one cache line. */
+typedef struct {
+    int64_t id;
+    double arrival, response, reward;
+    int device;
+} Note;
+
+static void list_foreseen(void *context, const void *kept, int node, double end) {
+    Rewards *rewards = context;
+    const Note *note = kept;
+    rewards->ended_seconds += end - rewards->now;
+    list_ended(rewards, (EndedTask){note->id, node, note->device, ENDING_COMPLETED, note->arrival,
+                                    end, note->response, note->reward});
+}
+
 Status rewards_begin(Rewards *rewards, const RewardRules *rules, const Episode *episode,
                      const Sim *sim, Error *error) {
     rewards_free(rewards);
     rewards->rules = rules;
     rewards->paid = calloc((size_t)account_count(rules), sizeof *rewards->paid);
-    if (!rewards->paid ||
-        (sim_foresees(sim) &&
-         !pending_create(&rewards->pending, rules->model->node_count, &rewards->arena)))
+    if (!rewards->paid)
         return error_memory(error);
+    if (sim_foresees(sim)) {
+        rewards->view = sim_view(sim);
+        view_keep_notes(rewards->view, (Notes){sizeof(Note), list_foreseen, rewards});
+    }
     TRY(count_tasks(rules->model, episode, &rewards->tasks, error));
     rewards->tasks = greater(rewards->tasks, 1);
     const double *weight = rules->objective.weight;
@@ -105,37 +130,21 @@ void rewards_note(void *context, const Outcome *outcome) {
     Rewards *rewards = context;
     const RewardRules *rules = rewards->rules;
     const Task *task = &outcome->task;
-    bool foreseen = rewards->pending.of && task->node != NO_NODE;
-    if (foreseen && task->id < rewards->next_foreseen)
-        return;
-    rewards->next_foreseen = foreseen ? task->id + 1 : rewards->next_foreseen;
     bool lost = outcome->ending == ENDING_DEADLINE || outcome->ending == ENDING_OUTAGE;
     double charge = lost ? rules->drop_charge : 0;
+    double reward = -rules->scale * (share_of(rules, outcome, rewards->tasks) + charge);
+    int device = rules->model->lane_owner[task->lane];
     rewards->total += rules->scale * charge;
-    EndedTask ended = {
-        .id = task->id,
-        .device = rules->model->lane_owner[task->lane],
-        .candidate = task->node == LOCAL_NODE ? rules->model->node_count : task->node,
-        .ending = outcome->ending,
-        .arrival = task->arrival,
-        .finish = outcome->finish,
-        .response = outcome->response,
-        .reward = -rules->scale * (share_of(rules, outcome, rewards->tasks) + charge),
-    };
-    if (!(foreseen ? pending_add(&rewards->pending, &ended) : ended_add(&rewards->ended, &ended)))
-        rewards->out_of_memory = true;
-}
-
-/* Lists the foreseen tasks that have ended, and gives the seconds that all of them have spent in
- * the system since the last time. Each was placed then or before. */
-static double accrue_foreseen(Rewards *rewards, double now) {
-    double seconds = 0;
-    size_t listed = rewards->ended.count;
-    rewards->out_of_memory |= !pending_release(&rewards->pending, now, &rewards->ended);
-    for (size_t i = listed; i < rewards->ended.count; i++)
-        seconds += rewards->ended.of[i].finish - rewards->now;
-    int64_t left = rewards->pending.count;
-    return left ? seconds + (double)left * (now - rewards->now) : seconds;
+    if (!rewards->view || task->node == NO_NODE) {
+        int candidate = task->node == LOCAL_NODE ? rules->model->node_count : task->node;
+        list_ended(rewards, (EndedTask){task->id, candidate, device, outcome->ending, task->arrival,
+                                        outcome->finish, outcome->response, reward});
+        return;
+    }
+    Note *note = view_last_note(rewards->view, task->node);
+    if (note)
+        *note = (Note){task->id, task->arrival, outcome->response, reward, device};
+    rewards->out_of_memory |= !note;
 }
 
 /* Gives each device the seconds that its tasks have spent in the system since the last time. */
@@ -164,17 +173,20 @@ Status rewards_settle(Rewards *rewards, const Sim *sim, const Metrics *final, Er
     const RewardRules *rules = rewards->rules;
     const double per_second = rules->scale * rewards->per_second;
     const int accounts = account_count(rules);
-    double *paid = rewards->paid;
+    double *paid = rewards->paid, now = sim_now(sim);
     rewards->settled = true;
     if (rules->by_device) {
-        TRY(accrue_by_device(rewards, sim_now(sim), paid, error));
-    } else if (rewards->pending.of) {
-        *paid = accrue_foreseen(rewards, final ? INFINITY : sim_now(sim));
+        TRY(accrue_by_device(rewards, now, paid, error));
+    } else if (rewards->view) {
+        /* Each foreseen task was placed at the last settlement or before. */
+        *paid = rewards->ended_seconds +
+                (double)view_foreseen_count(rewards->view) * (now - rewards->now);
+        rewards->ended_seconds = 0;
     } else {
         *paid = sim_task_seconds(sim) - rewards->task_seconds;
         rewards->task_seconds = sim_task_seconds(sim);
     }
-    rewards->now = sim_now(sim);
+    rewards->now = now;
     if (rewards->out_of_memory)
         return error_memory(error);
     for (int i = 0; i < accounts; i++)

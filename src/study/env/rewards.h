@@ -4,7 +4,21 @@
 
 #include "sim/arrivals.h"
 #include "sim/objective.h"
-#include "study/env/pending.h"
+#include "view/view.h"
+
+typedef struct {
+    int64_t id;
+    int candidate; /* or -1 if it was never placed */
+    int device;
+    Ending ending;
+    double arrival, finish, response; /* as in Outcome */
+    double reward;                    /* all that the task came to, over this and earlier steps */
+} EndedTask;
+
+typedef struct {
+    size_t count, capacity;
+    EndedTask *of; /* [count] */
+} EndedList;
 
 typedef struct {
     const Model *model;
@@ -25,13 +39,13 @@ typedef struct {
     EndedList ended; /* the tasks that it covers */
     bool settled, out_of_memory;
 
-    double tasks;          /* of the whole run */
-    double per_second;     /* loss for each second that a task is in the system */
-    double total;          /* paid so far, but for the charges for drops */
-    double task_seconds;   /* charged so far */
-    double now;            /* of the last settlement */
-    Pending pending;       /* if the run foresees its ends */
-    int64_t next_foreseen; /* the tasks before it have been put there */
+    double tasks;         /* of the whole run */
+    double per_second;    /* loss for each second that a task is in the system */
+    double total;         /* paid so far, but for the charges for drops */
+    double task_seconds;  /* charged so far */
+    double now;           /* of the last settlement */
+    View *view;           /* if the run foresees its ends: it keeps the tasks until then */
+    double ended_seconds; /* that those which it gave back have spent in the system since `now` */
 
     /* By device. The run does not tell whose tasks arrive, so a second feed does. */
     Feed feed;
@@ -45,7 +59,6 @@ Status rewards_begin(Rewards *rewards, const RewardRules *rules, const Episode *
                      const Sim *sim, Error *error);
 void rewards_free(Rewards *rewards);
 
-/* A foreseen task may be noted twice. */
 void rewards_note(void *context, const Outcome *outcome);
 
 /* Forgets the tasks that the last settlement covered. */

@@ -1,5 +1,5 @@
-/* The next event of each station, in a tournament tree. Changing one takes no branch that depends
- * on the times, where a heap would mispredict one at each level. */
+/* The next event of each of many stations, in a tournament tree. Changing one takes no branch that
+ * depends on the times, where a heap would mispredict one at each level. */
 #pragma once
 
 #include <math.h>
