@@ -47,12 +47,30 @@ static double shrunk(const Average *group, double prior) {
                : prior;
 }
 
+/* A class's sizes, and how they grow with its hints: a line fitted to log(work) against band. */
+typedef struct {
+    Average work;
+    Average band, log_work, variance, covariance;
+    Average growth; /* of growth_at, over its tasks */
+    double slope, log_largest;
+} Sizes;
+
+/* It stops at twice the largest task, so that an absurd hint does no lasting harm. */
+static double growth_at(const Sizes *sizes, int band) {
+    return exp(lesser(sizes->slope * (band - sizes->band.mean),
+                      M_LN2 + sizes->log_largest - sizes->log_work.mean));
+}
+
 static double estimate(const Estimator *estimator, const Task *task) {
     const PairMap *groups = &estimator->groups;
-    double work = shrunk(pair_map_get(groups, task->class_id, WHOLE_CLASS), estimator->all.mean);
-    if (task->hint > 0)
-        work = shrunk(pair_map_get(groups, task->class_id, band_of(task->hint)), work);
-    return work;
+    const Sizes *sizes = pair_map_get(groups, task->class_id, WHOLE_CLASS);
+    double mean = shrunk(sizes ? &sizes->work : NULL, estimator->all.mean);
+    if (!(task->hint > 0))
+        return mean;
+    int band = band_of(task->hint);
+    if (sizes && sizes->slope > 0)
+        mean *= growth_at(sizes, band) / sizes->growth.mean;
+    return shrunk(pair_map_get(groups, task->class_id, band), mean);
 }
 
 double estimator_believe(Estimator *estimator, const Task *task) {
@@ -68,15 +86,27 @@ static void average_add(Average *average, double value) {
     average->mean += (value - average->mean) / average->count;
 }
 
-static bool add_to_group(Estimator *estimator, const Task *task, int band) {
-    Average *group = pair_map_get(&estimator->groups, task->class_id, band);
-    if (!group) {
-        group = ARENA_NEW(estimator->arena, Average, 1);
-        if (!group || !pair_map_add(&estimator->groups, task->class_id, band, group))
-            return false;
-    }
-    average_add(group, task->work);
-    return true;
+/* The slope is from none to that of work in proportion to the hint, and starts near none. */
+static void fit_slope(Sizes *sizes, int band, double work) {
+    const double proportional = M_LN2 / 2, damping = 8;
+    double log_work = log(work), offset = band - sizes->band.mean;
+    average_add(&sizes->band, band);
+    average_add(&sizes->log_work, log_work);
+    average_add(&sizes->variance, offset * (band - sizes->band.mean));
+    average_add(&sizes->covariance, offset * (log_work - sizes->log_work.mean));
+    double slope = sizes->covariance.mean / (sizes->variance.mean + damping / sizes->band.count);
+    sizes->slope = greater(lesser(slope, proportional), 0);
+    sizes->log_largest = sizes->band.count > 1 ? greater(sizes->log_largest, log_work) : log_work;
+    average_add(&sizes->growth, growth_at(sizes, band));
+}
+
+/* NULL if memory ran out. */
+static void *group_of(Estimator *estimator, const Task *task, int band, size_t size) {
+    void *group = pair_map_get(&estimator->groups, task->class_id, band);
+    if (group)
+        return group;
+    group = arena_allocate(estimator->arena, 1, size);
+    return group && pair_map_add(&estimator->groups, task->class_id, band, group) ? group : NULL;
 }
 
 bool estimator_learn(Estimator *estimator, const Task *task) {
@@ -87,6 +117,17 @@ bool estimator_learn(Estimator *estimator, const Task *task) {
         estimator->residual =
             residual_of(estimator->squared_error.mean / estimator->squared_estimate.mean);
     average_add(&estimator->all, task->work);
-    return add_to_group(estimator, task, WHOLE_CLASS) &&
-           (!(task->hint > 0) || add_to_group(estimator, task, band_of(task->hint)));
+    Sizes *sizes = group_of(estimator, task, WHOLE_CLASS, sizeof *sizes);
+    if (!sizes)
+        return false;
+    average_add(&sizes->work, task->work);
+    if (!(task->hint > 0))
+        return true;
+    int band = band_of(task->hint);
+    Average *alike = group_of(estimator, task, band, sizeof *alike);
+    if (alike)
+        average_add(alike, task->work);
+    if (task->work > 0)
+        fit_slope(sizes, band, task->work);
+    return alike;
 }

@@ -21,7 +21,7 @@ typedef struct {
     Arena *arena;
     Random noise;
     Average all;
-    PairMap groups; /* (class, band of hints) to Average */
+    PairMap groups; /* (class, band of hints) to Average, and a whole class to its Sizes */
     Average squared_error, squared_estimate;
     Residual residual;
 } Estimator;

@@ -145,6 +145,18 @@ TEST(estimated_sizes_are_learned_by_class_and_hint_from_ended_tasks) {
     assert_near(seen[299].work, 80, 0.8);
 }
 
+TEST(a_new_band_of_hints_follows_the_hints_only_if_they_have_told_sizes) {
+    const char *trace = "arrival,work,class,hint\n";
+    for (int i = 0; i < 120; i++)
+        trace = text_of("%s%d,%d,told,%d\n%d,%d,untold,%d\n", trace, i, 100 << i % 4, 16 << i % 4,
+                        i, i % 8 < 4 ? 100 : 300, 16 << i % 4);
+    trace = text_of("%s200,1,told,1\n200,1,untold,1\n200,1,told,1e15\n", trace);
+    watch(scenario_with_trace("nodes: {a: {speed: 1e4}}\nobserve: {work: estimated}", trace));
+    assert_near(seen[240].work, 100.0 / 16, 1);
+    assert_near(seen[241].work, 200, 10);
+    assert_near(seen[242].work, 2 * 800, 100);
+}
+
 TEST(the_forecast_is_exact_with_hundreds_of_cores_busy) {
     Scenario *scenario = scenario_from_text("nodes: {a: {speed: 1, cores: 300}}\n"
                                             "workload: {tasks: 330, work: {distribution: uniform, "
@@ -167,6 +179,7 @@ int main(void) {
         cmocka_unit_test(use_and_load_follow_a_node),
         cmocka_unit_test(noisy_sizes_have_the_stated_error),
         cmocka_unit_test(estimated_sizes_are_learned_by_class_and_hint_from_ended_tasks),
+        cmocka_unit_test(a_new_band_of_hints_follows_the_hints_only_if_they_have_told_sizes),
         cmocka_unit_test(the_forecast_is_exact_with_hundreds_of_cores_busy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
