@@ -1,4 +1,5 @@
 /* A run's life, and the offering of its tasks. */
+#include <limits.h>
 #include <stdlib.h>
 
 #include "sim/state.h"
@@ -10,8 +11,9 @@ Status sim_create(const Model *model, const RunOptions *options, Sim **result, E
     sim->model = model;
     sim->options = *options;
     sim->books = options->needs;
-    sim->copies_arrivals =
-        model->observe.work != WORK_EXACT || options->order == OFFER_SHORTEST_FIRST;
+    sim->most_as_arrived = model->observe.work != WORK_EXACT        ? 0
+                           : options->order == OFFER_SHORTEST_FIRST ? 1
+                                                                    : INT_MAX;
     sim->has_timers = model->has_transfers || model->workload.has_deadlines || model->outages.count;
     const Trace *trace = model->workload.trace;
     if (options->replays_holds && trace && trace->held_for)
@@ -43,32 +45,9 @@ void sim_free(Sim *sim) {
     stations_free(sim);
     feed_free(&sim->feed);
     view_free(sim->view);
-    free(sim->believed);
+    offers_free(&sim->offers);
     arena_free(&sim->arena);
     free(sim);
-}
-
-static int shorter_first(const void *left, const void *right) {
-    const Task *a = left, *b = right;
-    double first = a->work / a->cpu_share, second = b->work / b->cpu_share;
-    return first != second ? (first < second ? -1 : 1) : (a->id > b->id) - (a->id < b->id);
-}
-
-NEVER_INLINE void believe_arrivals(Sim *sim) {
-    int count = (int)(sim->offered_end - sim->offered);
-    sim->arrived = sim->offered;
-    if (!RESERVE(sim->believed, sim->believed_capacity, count)) {
-        sim_out_of_memory(sim);
-        return;
-    }
-    for (int i = 0; i < count; i++) {
-        sim->believed[i] = sim->arrived[i];
-        sim->believed[i].work = view_believed_work(sim->view, &sim->arrived[i]);
-    }
-    if (sim->options.order == OFFER_SHORTEST_FIRST)
-        qsort(sim->believed, (size_t)count, sizeof(Task), shorter_first);
-    sim->offered = sim->believed;
-    sim->offered_end = sim->believed + count;
 }
 
 /* Makes the next arrival a job. */
@@ -85,8 +64,7 @@ ALWAYS_INLINE Job *admit(Sim *sim) {
     job->booking = NULL;
     job->is_ghost = false;
     job->believed_work = offered->work;
-    job->outcome.task =
-        *(sim->copies_arrivals ? &sim->arrived[offered->id - sim->arrived->id] : offered);
+    job->outcome.task = sim->arrived[offered->id - sim->arrived->id];
     job->outcome.task.node = NO_NODE;
     job->recorded_node = offered->node;
     job->outcome.start = job->outcome.held_for = NAN;
@@ -183,14 +161,15 @@ ALWAYS_INLINE bool take_arrivals(Sim *sim) {
     int count = 0;
     if (feed_take(&sim->feed, &sim->offered, &count, &sim->error))
         return false;
+    sim->arrived = sim->offered;
     sim->offered_end = sim->offered + count;
     move_clock(sim, sim->offered->arrival);
     sim->arrived_total += count;
     if (UNLIKELY(sim->arrived_total >= sim->next_look))
         look_over(sim, count);
     sim->in_system += count;
-    if (UNLIKELY(sim->copies_arrivals))
-        believe_arrivals(sim);
+    if (UNLIKELY(count > sim->most_as_arrived))
+        offers_arrange(sim);
     return !sim->error.status;
 }
 

@@ -69,6 +69,19 @@ typedef struct {
     bool elsewhere; /* a link, or more nodes than fit */
 } Openings;
 
+typedef struct {
+    double work;    /* as believed */
+    double seconds; /* on a core of speed 1 */
+    int index;
+} Size;
+
+/* Copies of an instant's tasks, with other sizes or in another order. */
+typedef struct {
+    Task *tasks;
+    Size *sizes;
+    size_t task_capacity, size_capacity;
+} Offers;
+
 typedef struct Faults Faults;
 typedef struct Motion Motion;
 
@@ -90,15 +103,16 @@ struct Sim {
     /* Of the tasks that arrived at this instant, those not yet answered: as believed, and in the
      * order of offer. */
     const Task *offered, *offered_end;
+    const Task *arrived; /* all of them, as they are */
+    int most_as_arrived; /* with more at one instant, they are offered from copies */
     Feed feed;
     double now, task_seconds, last_end;
     int64_t arrived_total, in_system;
     int64_t next_look; /* the arrived_total at which the run is next looked over */
     bool books;        /* the view keeps bookings */
     bool is_reoffering, should_reoffer;
-    bool stalled;         /* the held tasks were offered, and nothing has happened since */
-    bool copies_arrivals; /* to `believed`, to change their sizes or order */
-    bool has_timers;      /* transfers, deadlines or outages */
+    bool stalled;    /* the held tasks were offered, and nothing has happened since */
+    bool has_timers; /* transfers, deadlines or outages */
     int uncounted_count;
     const double *held_for; /* by task id, if holds are replayed; else NULL */
     RunOptions options;
@@ -115,10 +129,7 @@ struct Sim {
     PairMap sender_queue_of; /* (station, sender) */
     Faults *faults;          /* or NULL */
 
-    const Task *arrived; /* at this instant, as they are */
-    Task *believed;
-    size_t believed_capacity;
-
+    Offers offers;
     Agenda held, blocked;
     List passed;    /* held or blocked again in this round of offers */
     Job *on_offer;  /* the held task that the open decision is for, or NULL */
@@ -184,6 +195,11 @@ void journey_overdue(Sim *sim, Job *job);
 void journey_hit(Sim *sim, Job *job); /* by an outage */
 /* Ends the service or transit that, but for rounding, ends now. False if there is none. */
 bool journey_just_in_time(Sim *sim, Job *job);
+
+/* offers.c: turns the tasks on offer to their believed sizes, in the order that the policy wants.
+ */
+void offers_arrange(Sim *sim);
+void offers_free(Offers *offers);
 
 /* held.c: tasks that wait at their source, and the rounds in which they are offered again. */
 void held_add(Sim *sim, Job *job, Place place); /* PLACE_HELD or PLACE_BLOCKED */
