@@ -27,7 +27,8 @@ Status whole_file_read(const char *path, size_t limit, const char *what, char **
         if (ferror(stream))
             status = error_at(error, path, 0, "cannot read it: %s", strerror(errno));
         else if (used > limit)
-            status = error_at(error, path, 0, "%s may be at most %zu MB", what, limit >> 20);
+            status = error_at(error, path, 0, "%s may be at most %zu %s", what,
+                              limit >> 20 ? limit >> 20 : limit, limit >> 20 ? "MB" : "bytes");
     } while (status == STATUS_OK && !feof(stream));
     fclose(stream);
     if (status != STATUS_OK) {

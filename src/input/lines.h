@@ -38,6 +38,12 @@ bool lines_next(Lines *lines, Span *line);
 /* The same, passing over blank lines and trimming the others. */
 bool lines_next_filled(Lines *lines, Span *line);
 
+/* Whether a trimmed line that is not empty is a comment, or a fence round text that was pasted. */
+static inline bool line_is_remark(Span line) {
+    return (*line.at == '#' && span_starts(line, "# ")) ||
+           (*line.at == '`' && span_starts(line, "```"));
+}
+
 /* A look ahead, which consumes nothing. It ends with the text already in memory, which is a
  * megabyte when the file has just been opened, and needs no closing. */
 Lines lines_sample(const Lines *lines);

@@ -3,6 +3,11 @@
 
 #include "input/settings.h"
 
+/* What some layers come to, with their aliases expanded. */
+typedef struct {
+    size_t bytes, values;
+} LayerSize;
+
 /* Where a layer's text came from. */
 typedef struct {
     const char *name; /* for messages; it must live as long as the tree */
@@ -11,6 +16,7 @@ typedef struct {
     bool is_file;
     bool is_option;       /* its lines are not counted */
     bool lists_hold_null; /* as the values of a sweep may */
+    LayerSize *shared;    /* of the layers that share its limits, to which it is added; or NULL */
 } Layer;
 
 /* Unlike settings_parse, keeps each null as a scalar without text, since it removes a key of the

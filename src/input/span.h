@@ -10,7 +10,7 @@ typedef struct {
 } Span;
 
 /* The two arguments of "%.*s", cut to a length that suits a message. */
-#define SPAN_SHOWN(span) (int)(span_length(span) < 60 ? span_length(span) : 60), (span).at
+#define SPAN_SHOWN(span) (int)span_length(span_cut(span, 60)), (span).at
 
 #define EMPTY_SPAN span_of("")
 
@@ -62,6 +62,14 @@ static inline Span span_trim(Span span) {
         span.at++;
     while (span.at < span.end && is_blank(span.end[-1]))
         span.end--;
+    return span;
+}
+
+/* The first `most` bytes, or fewer so as not to split a UTF-8 character. */
+static inline Span span_cut(Span span, size_t most) {
+    if (span_length(span) > most)
+        for (span.end = span.at + most; span.end > span.at && (*span.end & 0xc0) == 0x80;)
+            span.end--;
     return span;
 }
 

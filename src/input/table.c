@@ -1,9 +1,10 @@
 /* libcsv reads the rows whose quotes hide a separator, a quote or a line end. Given every row, it
- * took as long to split a native trace and convert its numbers as pandas' read_csv takes in all. */
+ * makes a native trace of short numbers slower to read than 100 MB/s, and than pandas. */
 #include "input/table.h"
 
 #include <endian.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -111,7 +112,7 @@ static Status parse_quoted(Table *table, Lines *lines, Span line, char separator
 bool table_next(Table *table, Lines *lines, char separator) {
     for (Span line; lines_next(lines, &line);) {
         Span text = span_trim(line);
-        if (span_is_empty(text) || (*text.at == '#' && span_starts(text, "# ")))
+        if (span_is_empty(text) || line_is_remark(text))
             continue;
         table->count = 0;
         table->line = lines->number;
@@ -129,6 +130,28 @@ bool table_next(Table *table, Lines *lines, char separator) {
                 return true;
     }
     return false;
+}
+
+bool table_lacks_digits(const Table *table) {
+    for (const Span *cell = table->cells; cell < table->cells + table->count; cell++)
+        for (const char *c = cell->at; c < cell->end; c++)
+            if (is_digit(*c))
+                return false;
+    return true;
+}
+
+Span table_unit(const Table *table, int column, char text[UNIT_TEXT_SIZE]) {
+    Span cell = column < table->count ? table->cells[column] : EMPTY_SPAN;
+    if (span_is_empty(cell) || span_is(cell, "-"))
+        return EMPTY_SPAN;
+    snprintf(text, UNIT_TEXT_SIZE, "(%.*s)", SPAN_SHOWN(cell));
+    return span_of(text);
+}
+
+bool table_has_totals(const Table *table) {
+    Span first = table->cells[0];
+    return span_length(first) >= 3 && !is_digit(*first.at) &&
+           (span_is(first, "total") || span_is(first, "totals") || span_is(first, "sum"));
 }
 
 void table_free(Table *table) {

@@ -21,9 +21,22 @@ typedef struct {
 /* The comma, semicolon, tab or bar that `line` has most of, or else a space. */
 char table_separator(Span line);
 
-/* Reads the next row that is neither empty nor a # comment. A separator of ' ' stands for any run
+/* Reads the next row that is neither empty nor a remark. A separator of ' ' stands for any run
  * of blanks. If it gives false, lines->status says why. */
 bool table_next(Table *table, Lines *lines, char separator);
+
+/* Whether the row last read holds no digit, as a row of units under a header does. */
+bool table_lacks_digits(const Table *table);
+
+/* What such a row says of one column, as a header would: "(ms)", or "" if it says nothing. */
+enum { UNIT_TEXT_SIZE = 32 };
+Span table_unit(const Table *table, int column, char text[UNIT_TEXT_SIZE]);
+#define TABLE_ODD_UNIT                                                                             \
+    "the unit '%.*s' does not suit its column, or is not the header's; correct it, or remove "     \
+    "this row"
+
+/* Whether the row last read begins with a word such as "Total". */
+bool table_has_totals(const Table *table);
 
 /* Splits one line in which quotes mean nothing. False if memory runs out. */
 bool table_split(Table *table, Span line, char separator);

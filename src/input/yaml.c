@@ -318,10 +318,14 @@ Status layer_parse(const char *text, size_t length, const Layer *layer, Arena *a
                         MAX_SETTINGS_BYTES >> 20);
     Parser parser = {
         .text = text, .length = length, .layer = layer, .arena = arena, .error = error};
+    if (layer->shared)
+        parser.total = (Extent){layer->shared->bytes, layer->shared->values, 0};
     if (!yaml_parser_initialize(&parser.yaml))
         return error_memory(error);
     yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)text, length);
     Status status = read_stream(&parser, root);
+    if (layer->shared)
+        *layer->shared = (LayerSize){parser.total.bytes, parser.total.values};
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);
     free(parser.open_items);

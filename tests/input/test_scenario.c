@@ -140,6 +140,7 @@ TEST(a_mistake_in_a_file_is_refused_by_line) {
         {"nodes: {s: {count: 1, speed: [1, -2]}}", "nodes.s.speed[1] must be above 0"},
         {"nodes:\n  s: {count: 11, speed: 1}\n  s1: {count: 1, speed: 1}",
          "test.yaml:3: the name 's10' is used twice"},
+        {"nodes: {s7: {speed: 1}, s: {count: 8, speed: 1}}", "the name 's7' is used twice"},
         {"nodes: {local: {speed: 1}}", "no node can be called 'local'"},
         {"nodes: {s: {count: 999999, speed: 1}, t: {count: 2, speed: 1}}", "at most 1000000 nodes"},
         {"nodes: {s: {speed: 1, power: {idle: 9, busy: 5}}}", "at least power.idle"},
@@ -204,6 +205,21 @@ TEST(a_wrong_value_is_refused_by_its_key) {
     assert_ok(scenario_try(NULL, &error, "extends: edge", "workload.deadline=100 ms", NULL));
 }
 
+TEST(numbered_nodes_are_found_by_their_exact_names) {
+    const char *yaml =
+        "nodes: {s: {count: 10, speed: 1}, s1: {count: 2, speed: 1}, s07: {speed: 1}}\n"
+        "devices: {d: {count: 4, home: [s9, s11, s07, 10]}}\n"
+        "workload: {tasks: 1, load: 0.5, work: 1}";
+    Scenario *scenario = scenario_from_text(yaml);
+    const int homes[] = {9, 11, 12, 10};
+    for (int i = 0; i < COUNT_OF(homes); i++)
+        assert_int_equal(scenario->model.devices[i].home, homes[i]);
+    scenario_free(scenario);
+    Error error;
+    assert_refused(scenario_try(NULL, &error, yaml, "devices.d.home=s08", NULL), "unknown node");
+    assert_refused(scenario_try(NULL, &error, yaml, "devices.d.home=s12", NULL), "unknown node");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cloud_has_the_values_of_its_paper),
@@ -216,6 +232,7 @@ int main(void) {
         cmocka_unit_test(a_large_group_is_numbered_throughout),
         cmocka_unit_test(a_mistake_in_a_file_is_refused_by_line),
         cmocka_unit_test(a_wrong_value_is_refused_by_its_key),
+        cmocka_unit_test(numbered_nodes_are_found_by_their_exact_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -195,6 +195,7 @@ TEST(positions_read_the_same_as_spreadsheets_save_them) {
         "latitude,longitude\n-37.5,144.25\n",
         "\xef\xbb\xbfSites, 2020\r\n\r\nName;LONGITUDE;Latitude\r\n\"a;b\";144,25;-37,5\r\n;;\r\n",
         "lat (deg)\tlng\n\u221237.5\t144.25\nnone\tnone\n",
+        "```\nsite,lat,lon\n,deg,deg\na,-37.5,144.25\nTotal,-37.5,144.25\n```\n",
     };
     for (int i = 0; i < COUNT_OF(forms); i++) {
         Arena arena = {0};
@@ -292,6 +293,25 @@ TEST(melbourne_homes_are_nearest_on_the_globe) {
     scenario_free(scenario);
 }
 
+TEST(a_row_of_units_scales_positions) {
+    Arena arena = {0};
+    Places places;
+    const char *path = scratch_file("p.csv", "device,time,x,y\n,min,km,-\na,2,1.5,7\n");
+    assert_ok(places_read(path, true, NULL, &arena, &places, &error));
+    const PlaceRow *row = places.rows;
+    assert_true(places.skipped == 0 && row->time == 120 && row->place.x == 1500 &&
+                row->place.y == 7);
+    arena_free(&arena);
+    assert_refused(facts_of("p.csv", "x,y\nkm,miles\n1,2\n"), "p.csv:2: the unit 'miles'");
+}
+
+TEST(a_fault_in_raycloudsim_json_is_placed) {
+    const char *text = "{\"Nodes\": [{\"NodeId\": 0}, {\"NodeId\": 1, \"LocX\": \"far\"}], "
+                       "\"Edges\": []}";
+    assert_refused(facts_of("n.json", text), "not 'far' (in Nodes[1])");
+    assert_refused(facts_of("n.json", text_of("// ours\n%s", text)), "n.json:1: not valid JSON");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_match_the_reference_for_every_public_file),
@@ -310,6 +330,8 @@ int main(void) {
         cmocka_unit_test(a_position_trace_is_sorted_and_starts_with_the_run),
         cmocka_unit_test(edge_loads_on_geant),
         cmocka_unit_test(melbourne_homes_are_nearest_on_the_globe),
+        cmocka_unit_test(a_row_of_units_scales_positions),
+        cmocka_unit_test(a_fault_in_raycloudsim_json_is_placed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -150,13 +150,7 @@ static double peak_bytes(void) {
 
 /* It runs first, while the peak is still low. */
 TEST(a_wide_unsorted_trace_takes_at_most_64_bytes_a_record) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    skip();
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-    skip();
-#endif
-#endif
+    skip_unless_memory_is_plain();
     enum { COUNT = 1000000 };
     const char *path = scratch_path("wide.csv");
     FILE *stream = fopen(path, "w");

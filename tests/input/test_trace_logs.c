@@ -191,6 +191,12 @@ TEST(a_format_can_be_named) {
         "did you mean 'nginx'");
 }
 
+TEST(a_long_name_is_cut_between_characters) {
+    const Trace *trace =
+        trace_of("app,func,end_timestamp,duration\n123456789012345\u00e9,f,1,1\n", NULL);
+    assert_string_equal(class_of(trace, 0), "123456789012345/f");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(swf_placeholders_are_not_run_times),
@@ -205,6 +211,7 @@ int main(void) {
         cmocka_unit_test(tokens_become_work_by_adjustable_weights),
         cmocka_unit_test(a_function_that_began_before_zero_moves_the_origin),
         cmocka_unit_test(a_format_can_be_named),
+        cmocka_unit_test(a_long_name_is_cut_between_characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,6 +22,11 @@ TEST(a_table_reads_the_same_however_it_was_saved) {
         "# arrival work class\n0.5   1234.5 a\n# a comment\n2 3 b\n",
         "arrival (ms),work,class\n500,1234.5,a\narrival (ms),work,class\n2000,3,b\n",
         "id,arrival,work,class\n1,0.5,1234.5,a\n2,2,3,b\nTotal,2.5,1237.5,\n",
+        "arrival,work,class\nms,-,\n500,1234.5,a\n2000,3,b\n",
+        "arrival_ms;work;class\n[ms];cycles;name\n500;1234,5;a\n2000;3;b\n",
+        "```csv\narrival,work,class\n0.5,1234.5,a\n2,3,b\n```\n",
+        ("```\n// two tasks\n{\"\\u0061rrival\": 0.5, \"work\": 1234.5, \"class\": \"a\"}\n"
+         "# the other\n{\"arrival\": 2, \"work\": 3, \"class\": \"b\"}\n```\n"),
         "arrival,work,class\n2,3,b\n500 ms,1234.5,a\n",
         ("{\"arrival\": 0.5, \"work\": 1234.5, \"class\": \"\\u0061\", \"x\": [\"]\", {}]}\n"
          "{\"class\":\"b\",\"work\":\"3\",\"arrival\":2}\n"),
@@ -265,6 +270,41 @@ TEST(times_that_would_be_misread_are_refused) {
                     "trace:2: the deadline looks like a time on the clock");
 }
 
+TEST(a_row_of_units_applies_to_mapped_columns_and_must_suit_them) {
+    const char *columns = "columns: {arrival: at, duration: took}";
+    assert_column(trace_of("at,took\ns,ms\n1,250\n", columns)->size, 0.25);
+    assert_string_equal(trace_warnings(), "");
+    assert_contains(trace_refusal("at,took\ns,ticks\n1,250\n", columns),
+                    "trace:2: the unit 'ticks'");
+    assert_contains(trace_refusal("arrival_s,work\nms,\n1,2\n", NULL), "trace:2: the unit 'ms'");
+    assert_contains(trace_refusal("arrival,work\nsoon,much\n1,2\n", NULL), "arrival is 'soon'");
+}
+
+TEST(gigabits_are_refused_where_gigabytes_may_have_been_meant) {
+    assert_contains(trace_refusal("Arrival,Work,Data Mb\n0,1,2\n", NULL), "'Data Mb' has a unit");
+    assert_contains(trace_refusal("arrival,work,memory (Gb)\n0,1,2\n", NULL), "is unclear");
+    assert_column(trace_of("arrival,work,data_Mb\n0,1,2\n", NULL)->data, 2e6);
+    assert_column(trace_of("Arrival,Work,Data (Mb)\n0,1,2\n", NULL)->data, 2e6);
+    assert_column(trace_of("Arrival,Work,Data MB\n0,1,2\n", NULL)->data, 16e6);
+}
+
+TEST(a_spreadsheets_day_numbers_are_not_taken_for_seconds) {
+    const char *days = "45364.375,1\n45364.3750231481,1\n45365.6458449074,1\n";
+    assert_contains(trace_refusal(text_of("arrival,work\n%s", days), NULL), "day numbers");
+    assert_column(trace_of(text_of("arrival_s,work\n%s", days), NULL)->arrival, 45364.375);
+    assert_int_equal(trace_of("arrival,work\n45364.375,1\n45365,1\n45365.005,1\n", NULL)->count, 3);
+    assert_int_equal(trace_of("arrival,work\n45364.1234567,1\n45365,1\n45366,1\n", NULL)->count, 3);
+}
+
+TEST(a_day_or_hour_that_does_not_exist_is_refused) {
+    const char *times[] = {"2023-02-29", "2024-04-31",          "2024-13-01",
+                           "2024-03-00", "2024-03-13 25:00 AM", "2024-03-13 13:00 AM"};
+    for (int i = 0; i < COUNT_OF(times); i++)
+        assert_contains(
+            trace_refusal(text_of("arrival,work\n2024-02-29,1\n%s,1\n", times[i]), NULL),
+            "trace:3: arrival is");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
@@ -282,6 +322,10 @@ int main(void) {
         cmocka_unit_test(columns_in_memory_get_the_same_checks),
         cmocka_unit_test(durations_are_read_as_pandas_and_python_write_them),
         cmocka_unit_test(times_that_would_be_misread_are_refused),
+        cmocka_unit_test(a_row_of_units_applies_to_mapped_columns_and_must_suit_them),
+        cmocka_unit_test(gigabits_are_refused_where_gigabytes_may_have_been_meant),
+        cmocka_unit_test(a_spreadsheets_day_numbers_are_not_taken_for_seconds),
+        cmocka_unit_test(a_day_or_hour_that_does_not_exist_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,3 +57,17 @@ const char *trace_refusal(const char *text, const char *workload) {
     assert_int_equal(try_trace(text, workload, &file, &error), STATUS_BAD_INPUT);
     return text_of("%s", error.message);
 }
+
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+void skip_unless_memory_is_plain(void) {
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) &&                             \
+    !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
+    if (strcmp(PROGRAM_DIR, BUILD_DIR) == 0)
+        return;
+#endif
+    print_message("memory cannot be capped or measured under a sanitizer or an emulator\n");
+    skip();
+}

@@ -18,6 +18,9 @@ const char *trace_warnings(void);
 /* The message with which a trace must be refused. */
 const char *trace_refusal(const char *text, const char *workload);
 
+/* Skips the test, saying so, where a sanitizer or an emulator maps memory of its own. */
+void skip_unless_memory_is_plain(void);
+
 #define assert_column(column, ...)                                                                 \
     do {                                                                                           \
         const double expected_[] = {__VA_ARGS__};                                                  \

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "input/scenario/reader.h"
+#include "input/span.h"
 
 enum { LONGEST_NAME = 100 };
 
@@ -84,8 +85,23 @@ Status read_groups(Reader *reader, const Setting *map, Fields fields, const char
         if (name_index_add(&groups->groups, group->name, groups->count) < 0)
             return error_memory(reader->error);
     }
-    *total = members;
+    *total = groups->member_count = members;
     return STATUS_OK;
+}
+
+/* The member whose name is its group's and a number, or -1. `except` is not looked in. */
+static int find_numbered(const Groups *groups, const char *name, const Group *except) {
+    size_t length = strlen(name);
+    for (size_t cut = length; cut-- > 1 && is_digit(name[cut]);) {
+        int found = name_index_find_part(&groups->groups, name, cut);
+        if (found < 0 || (name[cut] == '0' && cut + 1 < length))
+            continue;
+        const Group *group = &groups->items[found];
+        long member = strtol(name + cut, NULL, 10);
+        if (group != except && group->numbered && member < group->count)
+            return group->first + (int)member;
+    }
+    return -1;
 }
 
 Status name_member(Reader *reader, Groups *groups, const Group *group, int member,
@@ -93,10 +109,16 @@ Status name_member(Reader *reader, Groups *groups, const Group *group, int membe
     if (!*name)
         *name = group->numbered ? arena_printf(reader->arena, "%s%d", group->name, member)
                                 : group->name;
-    int owner = *name ? name_index_add(&groups->names, *name, group->first + member) : -1;
+    if (!*name)
+        return error_memory(reader->error);
+    /* If any of s1's members has the name of one of s's, its first does. */
+    if (group->numbered && member > 0)
+        return STATUS_OK;
+    int self = group->first + member;
+    int owner = group->numbered ? self : name_index_add(&groups->names, *name, self);
     if (owner < 0)
         return error_memory(reader->error);
-    if (owner != group->first + member)
+    if (owner != self || find_numbered(groups, *name, group) >= 0)
         return setting_error(reader->error, group->settings,
                              "the name '%s' is used twice; rename the group %s", *name,
                              group->settings->path);
@@ -105,12 +127,11 @@ Status name_member(Reader *reader, Groups *groups, const Group *group, int membe
 
 int find_member(const Groups *groups, const char *name) {
     int found = name_index_find(&groups->names, name);
-    if (found >= 0)
+    if (found >= 0 || (found = find_numbered(groups, name, NULL)) >= 0)
         return found;
     char *end = NULL;
     long index = strtol(name, &end, 10);
-    return end > name && !*end && index >= 0 && (size_t)index < groups->names.count ? (int)index
-                                                                                    : -1;
+    return end > name && !*end && index >= 0 && index < groups->member_count ? (int)index : -1;
 }
 
 Status read_node_name(Reader *reader, const Setting *setting, int *node) {

@@ -13,6 +13,7 @@ enum { FORMAT_VERSION = 1, MAX_FILES = 32, MAX_OVERRIDES = 10000 };
 typedef struct {
     int count;
     size_t bytes;
+    LayerSize expanded;
     Setting *root[MAX_FILES];
     struct stat identity[MAX_FILES]; /* zero for what is not a file */
 } Chain;
@@ -40,6 +41,7 @@ static Status add_text(Reader *reader, Chain *chain, const char *text, size_t le
                         "a scenario may be at most %d MB, with all that it extends",
                         MAX_SETTINGS_BYTES >> 20);
     layer.number = (short)(MAX_FILES - chain->count);
+    layer.shared = &chain->expanded;
     Setting *root = NULL;
     TRY(layer_parse(text, length, &layer, reader->arena, &root, reader->error));
     if (root->kind != SETTING_MAP)

@@ -21,7 +21,8 @@ typedef struct {
     int count;
     Group *items;     /* [count] */
     NameIndex groups; /* index into `items` */
-    NameIndex names;  /* of their members */
+    NameIndex names;  /* of the members that are not numbered */
+    int member_count;
 } Groups;
 
 typedef struct {

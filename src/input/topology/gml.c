@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "input/span.h"
 #include "input/topology/graph.h"
 
 enum { MAX_DEPTH = 32, LONGEST_TOKEN = 255 };
@@ -61,7 +62,7 @@ static void next_token(Scanner *scanner, Token *token) {
         length = strcspn(start, " \t\r\n\f\v[]\"");
         scanner->at += length;
     }
-    length = length < LONGEST_TOKEN ? length : LONGEST_TOKEN;
+    length = span_length(span_cut((Span){start, start + length}, LONGEST_TOKEN));
     memcpy(token->text, start, length);
     token->text[length] = '\0';
 }

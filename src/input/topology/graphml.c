@@ -24,6 +24,9 @@ typedef struct {
     NameIndex key_ids;
     Key *keys;
     size_t key_count, key_capacity;
+    /* With the keys' defaults, which are read once for all. Until then their line is 0. */
+    GraphNode usual_node;
+    GraphLink usual_link;
     bool directed;
     int depth;
     Owner owner;     /* of the <data> that follows */
@@ -66,6 +69,7 @@ static Status open_key(Parser *parser, const char **attributes) {
     if (!name || !RESERVE(parser->keys, parser->key_capacity, parser->key_count + 1) ||
         name_index_add(&parser->key_ids, id, (int)parser->key_count) < 0)
         return error_memory(parser->builder->error);
+    parser->usual_node.line = parser->usual_link.line = 0;
     const char *owners = attribute(attributes, "for", "all");
     bool for_all = strcmp(owners, "all") == 0;
     parser->keys[parser->key_count++] = (Key){.name = name,
@@ -74,21 +78,43 @@ static Status open_key(Parser *parser, const char **attributes) {
     return STATUS_OK;
 }
 
-static Status open_owner(Parser *parser, Owner owner, const char **attributes) {
-    parser->owner = owner;
-    if (owner == OWNER_NODE) {
-        TRY(graph_open_node(parser->builder, line_of(parser)));
-        TRY(give(parser, "id", attribute(attributes, "id", NULL)));
-    } else {
-        const char *directed = attribute(attributes, "directed", parser->directed ? "true" : "");
-        TRY(graph_open_link(parser->builder, strcmp(directed, "true") == 0, line_of(parser)));
-        TRY(give(parser, "source", attribute(attributes, "source", NULL)));
-        TRY(give(parser, "target", attribute(attributes, "target", NULL)));
-    }
-    for (size_t i = 0; i < parser->key_count; i++)
-        if (owner == OWNER_NODE ? parser->keys[i].for_nodes : parser->keys[i].for_edges)
-            TRY(give(parser, parser->keys[i].name, parser->keys[i].fallback));
+static Status give_defaults(Parser *parser) {
+    for (const Key *key = parser->keys; key < parser->keys + parser->key_count; key++)
+        if (parser->owner == OWNER_NODE ? key->for_nodes : key->for_edges)
+            TRY(give(parser, key->name, key->fallback));
     return STATUS_OK;
+}
+
+static Status open_node(Parser *parser, const char **attributes) {
+    Graph *graph = &parser->builder->graph;
+    parser->owner = OWNER_NODE;
+    TRY(graph_open_node(parser->builder, line_of(parser)));
+    GraphNode *node = &graph->nodes[graph->node_count - 1];
+    if (!parser->usual_node.line) {
+        TRY(give_defaults(parser));
+        parser->usual_node = *node;
+    }
+    *node = parser->usual_node;
+    node->id = NULL;
+    node->line = line_of(parser);
+    return give(parser, "id", attribute(attributes, "id", NULL));
+}
+
+static Status open_edge(Parser *parser, const char **attributes) {
+    Graph *graph = &parser->builder->graph;
+    parser->owner = OWNER_EDGE;
+    const char *directed = attribute(attributes, "directed", parser->directed ? "true" : "");
+    TRY(graph_open_link(parser->builder, strcmp(directed, "true") == 0, line_of(parser)));
+    GraphLink *link = &graph->links[graph->link_count - 1];
+    if (!parser->usual_link.line) {
+        TRY(give_defaults(parser));
+        parser->usual_link = *link;
+    }
+    link->from_id = link->to_id = NULL;
+    link->rate = parser->usual_link.rate;
+    link->latency = parser->usual_link.latency;
+    TRY(give(parser, "source", attribute(attributes, "source", NULL)));
+    return give(parser, "target", attribute(attributes, "target", NULL));
 }
 
 static const char *without_prefix(const char *name) {
@@ -103,8 +129,10 @@ static Status open_element(Parser *parser, const char *name, const char **attrib
         return STATUS_OK; /* a drawing program's own markup */
     if (strcmp(name, "key") == 0)
         return open_key(parser, attributes);
-    if (strcmp(name, "node") == 0 || strcmp(name, "edge") == 0)
-        return open_owner(parser, *name == 'n' ? OWNER_NODE : OWNER_EDGE, attributes);
+    if (strcmp(name, "node") == 0)
+        return open_node(parser, attributes);
+    if (strcmp(name, "edge") == 0)
+        return open_edge(parser, attributes);
     if (strcmp(name, "hyperedge") == 0)
         return refuse(parser, "a hyperedge cannot be a link; join its ends through a node");
     if (strcmp(name, "graph") == 0) {
@@ -188,8 +216,10 @@ static Status read_graphml(GraphBuilder *builder, const char *text, size_t lengt
     XML_SetElementHandler(parser.xml, on_start, on_end);
     XML_SetCharacterDataHandler(parser.xml, on_text);
     XML_SetEntityDeclHandler(parser.xml, on_entity);
-    if (XML_Parse(parser.xml, text, (int)length, XML_TRUE) != XML_STATUS_OK &&
-        parser.status == STATUS_OK)
+    bool parsed = XML_Parse(parser.xml, text, (int)length, XML_TRUE) == XML_STATUS_OK;
+    if (XML_GetErrorCode(parser.xml) == XML_ERROR_NO_MEMORY)
+        parser.status = error_memory(builder->error);
+    else if (!parsed && parser.status == STATUS_OK)
         parser.status = refuse(&parser, "not valid XML (%s); the file may be damaged or cut off",
                                XML_ErrorString(XML_GetErrorCode(parser.xml)));
     XML_ParserFree(parser.xml);

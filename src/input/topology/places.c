@@ -80,9 +80,11 @@ static bool find_header(Sheet *sheet) {
         Lines ahead = lines_sample(&sheet->lines);
         Span line = {0};
         do {
-            if (!lines_next_filled(&ahead, &line))
+            if (!lines_next_filled(&ahead, &line)) {
+                sheet->lines.status = ahead.status;
                 return false;
-        } while (*line.at == '#');
+            }
+        } while (line_is_remark(line));
         sheet->separator = table_separator(line);
         if (!table_next(&sheet->table, &sheet->lines, sheet->separator))
             return false;
@@ -90,6 +92,36 @@ static bool find_header(Sheet *sheet) {
             return true;
     }
     return false;
+}
+
+/* Takes the row under the header if it gives units. */
+static Status read_units(Sheet *sheet, Error *error) {
+    Lines sample = lines_sample(&sheet->lines);
+    Table *row = &sheet->table;
+    if (!table_next(row, &sample, sheet->separator) || !table_lacks_digits(row))
+        return STATUS_OK;
+    int named = 0, odd = -1, known = 0;
+    for (Role role = 0; role <= TIME; role++) {
+        char text[UNIT_TEXT_SIZE];
+        int column = sheet->column[role];
+        Span written = column < 0 ? EMPTY_SPAN : table_unit(row, column, text);
+        if (span_is_empty(written))
+            continue;
+        double factor = heading_factor(role, written);
+        named++;
+        known += factor > 0;
+        if (factor == 0 || (sheet->factor[role] != 1 && factor != sheet->factor[role]))
+            odd = column;
+        else
+            sheet->factor[role] = factor;
+    }
+    if (named && !known)
+        return STATUS_OK;
+    if (odd >= 0)
+        return error_at(error, sheet->lines.name, row->line, TABLE_ODD_UNIT,
+                        SPAN_SHOWN(row->cells[odd]));
+    table_next(row, &sheet->lines, sheet->separator);
+    return STATUS_OK;
 }
 
 static Span cell_of(const Sheet *sheet, Role role) {
@@ -154,6 +186,11 @@ static Status read_rows(Sheet *sheet, bool is_trace, Arena *arena, Places *place
         if (places->count + places->skipped == MAX_ROWS)
             return error_at(error, path, sheet->table.line, "a file may hold at most %d positions",
                             MAX_ROWS);
+        if (table_has_totals(&sheet->table) && !(is_trace && sheet->column[DEVICE] == 0)) {
+            control_warn(sheet->lines.control, "%s:%ld: skipped a row of totals", path,
+                         sheet->table.line);
+            continue;
+        }
         if (!RESERVE(sheet->rows, sheet->row_capacity, places->count + 1))
             return error_memory(error);
         PlaceRow *row = &sheet->rows[places->count];
@@ -201,6 +238,7 @@ static Status read_sheet(Sheet *sheet, bool is_trace, Arena *arena, Places *plac
         return error_at(error, sheet->lines.name, sheet->table.line,
                         "a position trace also needs the columns 'device' and 'time'");
     *places = (Places){.in_degrees = sheet->in_degrees};
+    TRY(read_units(sheet, error));
     learn_notation(sheet, is_trace);
     return read_rows(sheet, is_trace, arena, places, error);
 }

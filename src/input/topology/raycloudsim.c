@@ -1,8 +1,10 @@
 /* RayCloudSim's config.json: lists of Nodes and Edges. Every link is stored as one-way. */
+#include <errno.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "input/topology/graph.h"
+#include "model/model.h"
 
 typedef Status TakeAttribute(GraphBuilder *builder, const char *name, const char *text, long line);
 
@@ -20,11 +22,16 @@ static Status give_all(GraphBuilder *builder, json_t *object, TakeAttribute *tak
     return STATUS_OK;
 }
 
-static Status read_edge(GraphBuilder *builder, json_t *edge, size_t index) {
+static Status read_node(GraphBuilder *builder, json_t *node) {
+    TRY(graph_open_node(builder, 0));
+    return give_all(builder, node, graph_node_attribute, 0);
+}
+
+static Status read_edge(GraphBuilder *builder, json_t *edge) {
     const char *type = json_string_value(json_object_get(edge, "EdgeType"));
     if (!type || (strcmp(type, "Link") != 0 && strcmp(type, "SingleLink") != 0))
         return error_at(builder->error, builder->path, 0,
-                        "Edges[%zu] needs the EdgeType \"Link\" or \"SingleLink\"", index);
+                        "an edge needs the EdgeType \"Link\" or \"SingleLink\"");
     for (int direction = 0; direction < (*type == 'L' ? 2 : 1); direction++) {
         TRY(graph_open_link(builder, true, 0));
         TRY(give_all(builder, edge, graph_link_attribute, direction));
@@ -38,23 +45,41 @@ static Status read_edge(GraphBuilder *builder, json_t *edge, size_t index) {
     return STATUS_OK;
 }
 
+/* jansson keeps no lines, so a message gives the place in the list. */
+static Status read_each(GraphBuilder *builder, const json_t *list, const char *name,
+                        Status (*read)(GraphBuilder *builder, json_t *item)) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        Status status = read(builder, json_array_get(list, i));
+        if (status == STATUS_BAD_INPUT)
+            error_append(builder->error, " (in %s[%zu])", name, i);
+        TRY(status);
+    }
+    return STATUS_OK;
+}
+
 static Status read_lists(GraphBuilder *builder, const json_t *root) {
     const json_t *nodes = json_object_get(root, "Nodes"), *edges = json_object_get(root, "Edges");
     if (!json_is_array(nodes) || !json_is_array(edges))
         return error_at(builder->error, builder->path, 0,
                         "a RayCloudSim topology needs the lists \"Nodes\" and \"Edges\"");
-    for (size_t i = 0; i < json_array_size(nodes); i++) {
-        TRY(graph_open_node(builder, 0));
-        TRY(give_all(builder, json_array_get(nodes, i), graph_node_attribute, 0));
-    }
-    for (size_t i = 0; i < json_array_size(edges); i++)
-        TRY(read_edge(builder, json_array_get(edges, i), i));
-    return STATUS_OK;
+    TRY(read_each(builder, nodes, "Nodes", read_node));
+    return read_each(builder, edges, "Edges", read_edge);
 }
 
 static Status read_raycloudsim(GraphBuilder *builder, const char *text, size_t length) {
     json_error_t problem;
+    /* jansson takes 200 bytes for each object, before any can be counted. */
+    int objects = 0;
+    for (const char *c = text; (c = strchr(c, '{')); c++)
+        objects++;
+    if (objects > 1 + MAX_BACKBONE_NODES + MAX_LINKS)
+        return error_at(builder->error, builder->path, 0,
+                        "a backbone has at most %d nodes and %d links", MAX_BACKBONE_NODES,
+                        MAX_LINKS);
+    errno = 0;
     json_t *root = json_loadb(text, length, JSON_REJECT_DUPLICATES, &problem);
+    if (!root && errno == ENOMEM)
+        return error_memory(builder->error);
     if (!root)
         return error_at(builder->error, builder->path, problem.line, "not valid JSON: %s",
                         problem.text);
@@ -64,7 +89,7 @@ static Status read_raycloudsim(GraphBuilder *builder, const char *text, size_t l
 }
 
 static bool recognises(const char *head) {
-    return head[strspn(head, " \t\r\n")] == '{' &&
+    return (head[strspn(head, " \t\r\n")] == '{' || strstr(head, "\"NodeId\":")) &&
            (strstr(head, "\"Nodes\"") || strstr(head, "\"Edges\""));
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const Model *model;
     Dictionary nodes, devices;
     int32_t *index; /* of each name in the column being bound */
+    int *resident;  /* [nodes] 1 + the first device at home there, or 0 */
     bool must_know; /* otherwise a node column with an unknown name is left unused */
     Error *error;
 } Binding;
@@ -74,12 +75,8 @@ static Status bind_nodes(Binding *binding) {
 
 /* A source that names a node, as RayCloudSim's do, is the first device at home there. */
 static int device_at(const Binding *binding, Span name) {
-    const Model *model = binding->model;
     int node = dictionary_find(&binding->nodes, name);
-    for (int i = 0; node >= 0 && i < model->device_count; i++)
-        if (model->devices[i].home == node)
-            return i;
-    return UNKNOWN;
+    return node >= 0 && binding->resident[node] ? binding->resident[node] - 1 : UNKNOWN;
 }
 
 static Status bind_sources(Binding *binding) {
@@ -140,5 +137,14 @@ Status trace_bind(TraceFile *file, const Model *model, bool replay, Trace **trac
 
 Status trace_bind_sources(TraceFile *file, const Model *model, Error *error) {
     Binding binding = {file, model, .error = error};
-    return model->has_devices ? bind_names(binding, &file->sources, bind_sources) : STATUS_OK;
+    if (!model->has_devices)
+        return STATUS_OK;
+    if (!(binding.resident = calloc((size_t)model->node_count, sizeof *binding.resident)))
+        return error_memory(error);
+    for (int i = model->device_count; i > 0; i--)
+        if (model->devices[i - 1].home >= 0)
+            binding.resident[model->devices[i - 1].home] = i;
+    Status status = bind_names(binding, &file->sources, bind_sources);
+    free(binding.resident);
+    return status;
 }

@@ -1,5 +1,8 @@
-/* strptime follows the locale, and has no fractions of a second. */
+/* strptime must be told the spelling beforehand, and has no fractions of a second. Told it, it
+ * reads a dated trace at 111 MB/s where 100 are wanted, which leaves no time to try another. */
 #include "input/trace/notation.h"
+
+#include <time.h>
 
 static const char *const MONTHS[] = {"january",   "february", "march",    "april",
                                      "may",       "june",     "july",     "august",
@@ -62,19 +65,24 @@ static Spelling find_order(int first, int second, Notation *notation, DateOrder 
     return SPELLING_OK;
 }
 
-static bool days_since_1970(int year, int month, int day, int64_t *days) {
-    static const int BEFORE[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
-    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    if (year < 1900 || month < 1 || month > 12 || day < 1 ||
-        day > BEFORE[month] - BEFORE[month - 1] + (leap && month == 2))
-        return false;
-    int past = year - 1;
-    *days = past * 365 + past / 4 - past / 100 + past / 400 - 719162 + BEFORE[month - 1] +
-            (leap && month > 2) + day - 1;
-    return true;
+/* Most rows are on the day of the row before, and timegm takes as long as the rest of a row. */
+static Spelling find_midnight(int year, int month, int day, Notation *notation, int64_t *seconds) {
+    int key = (year * 100 + month) * 100 + day;
+    if (year < 1900)
+        return SPELLING_BAD;
+    if (key != notation->last_day) {
+        struct tm date = {.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
+        int64_t midnight = timegm(&date);
+        if (date.tm_mon != month - 1 || date.tm_mday != day)
+            return SPELLING_BAD;
+        notation->last_day = key;
+        notation->last_midnight = midnight;
+    }
+    *seconds = notation->last_midnight;
+    return SPELLING_OK;
 }
 
-static Spelling take_day(Span *rest, Notation *notation, int64_t *days) {
+static Spelling take_day(Span *rest, Notation *notation, int64_t *seconds) {
     Part first, second, third;
     if (!take_part(rest, &first))
         return SPELLING_BAD;
@@ -83,8 +91,7 @@ static Spelling take_day(Span *rest, Notation *notation, int64_t *days) {
         !take_part(rest, &third) || second.digits > 2)
         return SPELLING_BAD;
     if (first.digits == 4 && third.digits <= 2)
-        return days_since_1970(first.value, second.value, third.value, days) ? SPELLING_OK
-                                                                             : SPELLING_BAD;
+        return find_midnight(first.value, second.value, third.value, notation, seconds);
     if (first.digits > 2 || (third.digits != 2 && third.digits != 4))
         return SPELLING_BAD;
     DateOrder order = first.digits == 0 ? ORDER_MONTH_FIRST : ORDER_DAY_FIRST;
@@ -94,7 +101,7 @@ static Spelling take_day(Span *rest, Notation *notation, int64_t *days) {
     int year = third.value + (third.digits == 4 ? 0 : third.value < 69 ? 2000 : 1900);
     Part month = order == ORDER_MONTH_FIRST ? first : second;
     Part day = order == ORDER_MONTH_FIRST ? second : first;
-    return days_since_1970(year, month.value, day.value, days) ? SPELLING_OK : SPELLING_BAD;
+    return find_midnight(year, month.value, day.value, notation, seconds);
 }
 
 static bool take_time_of_day(Span *rest, Moment *moment) {
@@ -106,6 +113,8 @@ static bool take_time_of_day(Span *rest, Moment *moment) {
         take_fraction(rest, moment);
     span_take(rest, ' ');
     if (!span_is_empty(*rest) && (span_starts(*rest, "am") || span_starts(*rest, "pm"))) {
+        if (hour > 12 && (hour > 23 || span_starts(*rest, "am")))
+            return false;
         hour = hour % 12 + (span_starts(*rest, "pm") ? 12 : 0);
         *rest = span_trim((Span){rest->at + 2, rest->end});
     }
@@ -147,13 +156,9 @@ Spelling read_date(Span text, Notation *notation, Moment *moment) {
     notation->seen_time_alone |= time_alone;
     if (!time_alone) {
         skip_weekday(&text);
-        int64_t days;
-        Spelling spelling = take_day(&text, notation, &days);
-        if (spelling != SPELLING_OK)
+        Spelling spelling = take_day(&text, notation, &moment->whole);
+        if (spelling != SPELLING_OK || span_is_empty(text))
             return spelling;
-        moment->whole = days * 86400;
-        if (span_is_empty(text))
-            return SPELLING_OK;
         if (*text.at == '\0' || !strchr("Tt :,_", *text.at++))
             return SPELLING_BAD;
         span_take(&text, ' ');

@@ -39,6 +39,7 @@ struct TraceFile {
     bool strict;      /* a bad record is an error; otherwise it is skipped */
     bool is_task_log; /* written by `run --tasks` */
     bool arrival_is_end, has_dates;
+    bool arrival_lacks_unit; /* so that it may be in days */
     TraceClock clock;
     Store store;
     RoleSet roles; /* that the file has, or that were worked out */

@@ -43,11 +43,24 @@ static void settle_origin(TraceFile *file) {
     file->clock.origin = origin;
 }
 
+/* Whether, taken as days, the times are whole seconds, and some have the endless decimals that come
+ * of dividing by 86,400. */
+static bool are_seconds_in_days(const double *times, int64_t count) {
+    bool is_endless = false;
+    for (int64_t i = 0; i < count; i++) {
+        if (fabs(remainder(times[i] * 86400, 1)) > 1e-4)
+            return false;
+        is_endless |= fabs(remainder(times[i] * 1e6, 1)) > 1e-2;
+    }
+    return is_endless && count > 2;
+}
+
 /* A spreadsheet may save a date as its days since 1900: here those from 1970 to 2100. */
 static bool has_day_numbers(const TraceFile *file) {
     const double *arrival = file->store.column[ROLE_ARRIVAL];
-    return file->has_dates && file->clock.origin == 0 && arrival[0] >= 25569 &&
-           arrival[file->store.count - 1] < 73051;
+    int64_t count = file->store.count;
+    return file->clock.origin == 0 && arrival[0] >= 25569 && arrival[count - 1] < 73051 &&
+           (file->has_dates || (file->arrival_lacks_unit && are_seconds_in_days(arrival, count)));
 }
 
 Status reader_finish(Reader *reader) {
@@ -64,7 +77,8 @@ Status reader_finish(Reader *reader) {
     if (has_day_numbers(file))
         return error_at(reader->error, reader->place.file, 0,
                         "its dates have become a spreadsheet's day numbers; "
-                        "format the column as a date and time, and save it again");
+                        "format the column as a date and time, and save it again%s",
+                        file->has_dates ? "" : ", or if they are seconds, call it arrival_s");
     for (int i = 0; i < file->classes.count; i++)
         class_name[i] = file->classes.entries[i].name;
     file->trace = (Trace){

@@ -99,11 +99,7 @@ static Status add_request(Reader *reader, Span line) {
 static Status read_haproxy(Reader *reader) {
     TRY(reader_begin(reader, "haproxy", "haproxy"));
     reader->keeps_zeros = true;
-    for (Span line; lines_next_filled(&reader->lines, &line);) {
-        reader->place.line = reader->lines.number;
-        TRY(add_request(reader, line));
-    }
-    return reader->lines.status;
+    return reader_each_line(reader, add_request);
 }
 
 const Syntax HAPROXY_SYNTAX = {recognise, read_haproxy};

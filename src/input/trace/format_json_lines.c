@@ -1,6 +1,6 @@
 /* One JSON object a line; a key within an object is known as "outer.inner".
- * jansson builds every value, and read Mooncake's lines at 44 MB/s where 100 are wanted.
- * So lines are scanned here, and it is left to decode the strings that have escapes. */
+ * Where 100 MB/s are wanted, jansson alone parses Mooncake's lines at 45 and cJSON at 91; yajl is
+ * fast enough but has no maintainer. So lines are scanned here, and jansson decodes escapes. */
 #include "input/trace/layout.h"
 
 #include <stdlib.h>
@@ -27,14 +27,17 @@ static bool take_symbol(Span *rest, char symbol) {
 }
 
 /* Starts after the opening quote. */
-static bool take_string(Span *rest, Span *text) {
+static bool take_string(Span *rest, Span *text, bool *has_escape) {
     for (const char *c = rest->at; c < rest->end; c++) {
         if (*c == '"') {
             *text = (Span){rest->at, c};
             rest->at = c + 1;
             return true;
         }
-        c += *c == '\\' && c + 1 < rest->end;
+        if (*c == '\\' && c + 1 < rest->end) {
+            *has_escape = true;
+            c++;
+        }
     }
     return false;
 }
@@ -44,7 +47,7 @@ static bool skip_nested(Span *rest) {
     for (size_t depth = 1; rest->at < rest->end;) {
         char c = *rest->at++;
         Span ignored;
-        if (c == '"' && !take_string(rest, &ignored))
+        if (c == '"' && !take_string(rest, &ignored, &(bool){false}))
             return false;
         depth += (c | 0x20) == '{';
         if ((c | 0x20) == '}' && --depth == 0)
@@ -67,18 +70,33 @@ static void set_cell(Object *object, size_t path_length, Span value) {
     object->next = cell + 1;
 }
 
+/* `text` has its quotes just outside it. NULL if an escape is wrong. */
+static json_t *decode(Span text) {
+    return json_loadb(text.at - 1, span_length(text) + 2, JSON_DECODE_ANY, NULL);
+}
+
+/* Puts `key` after the first `prefix` bytes of the path, if it fits. Gives the path's length. */
+static size_t extend_path(Object *object, size_t prefix, Span key, bool has_escape) {
+    json_t *decoded = has_escape ? decode(key) : NULL;
+    key = decoded ? span_of(json_string_value(decoded)) : key;
+    if (prefix + span_length(key) < LONGEST_KEY)
+        memcpy(object->path + prefix, key.at, span_length(key));
+    json_decref(decoded);
+    return prefix + span_length(key);
+}
+
 /* Starts after the opening brace. The first `prefix` bytes of the path name the object. */
 static bool take_object(Object *object, Span *rest, size_t prefix, int depth) {
     if (take_symbol(rest, '}'))
         return true;
     do {
         Span key, value;
-        if (!take_symbol(rest, '"') || !take_string(rest, &key) || !take_symbol(rest, ':'))
+        bool has_escape = false;
+        if (!take_symbol(rest, '"') || !take_string(rest, &key, &has_escape) ||
+            !take_symbol(rest, ':'))
             return false;
-        size_t length = prefix + span_length(key);
+        size_t length = extend_path(object, prefix, key, has_escape);
         bool fits = length < LONGEST_KEY;
-        if (fits)
-            memcpy(object->path + prefix, key.at, span_length(key));
         if (fits && depth < MAX_DEPTH && take_symbol(rest, '{')) {
             object->path[length] = '.';
             if (!take_object(object, rest, length + 1, depth + 1))
@@ -91,7 +109,7 @@ static bool take_object(Object *object, Span *rest, size_t prefix, int depth) {
             continue;
         }
         if (span_take(rest, '"')) {
-            if (!take_string(rest, &value))
+            if (!take_string(rest, &value, &has_escape))
                 return false;
         } else {
             value.at = rest->at;
@@ -127,8 +145,7 @@ static bool decode_escapes(Object *object, const Mapping *mapping) {
         if (!span_find(text, '\\') || text.at == json_string_value(object->decoded[cell]))
             continue;
         json_decref(object->decoded[cell]);
-        object->decoded[cell] =
-            json_loadb(text.at - 1, span_length(text) + 2, JSON_DECODE_ANY, NULL);
+        object->decoded[cell] = decode(text);
         if (!json_is_string(object->decoded[cell]))
             return false;
         object->cells[cell] = span_of(json_string_value(object->decoded[cell]));
@@ -184,7 +201,8 @@ static Status read_objects(Reader *reader, Object *object) {
             TRY(mapping_add_row(reader, &mapping, object->cells, NULL));
         else if (lines->unfinished && *line.at == '{')
             return reader_cut_off(reader);
-        else if (!span_is(line, "[") && !span_is(line, "]"))
+        else if (!span_is(line, "[") && !span_is(line, "]") && !line_is_remark(line) &&
+                 !span_starts(line, "//"))
             TRY(reader_reject(reader, "the line is not one whole JSON object"));
     }
     return lines->status;

@@ -1,8 +1,6 @@
 /* nginx's access log: the combined format, followed somewhere by $request_time. */
 #include "input/trace/reader.h"
 
-#include "base/number.h"
-
 typedef struct {
     Span time, request, request_time, request_length, upstream, msec;
 } Entry;
@@ -122,11 +120,6 @@ static bool recognise(Reader *reader, Lines sample) {
     return sample_has(sample, is_entry);
 }
 
-static bool read_number(Span text, double *value) {
-    return !span_is_empty(text) &&
-           number_parse(text.at, span_length(text), value) == span_length(text);
-}
-
 static Status add_request(Reader *reader, Span line) {
     Entry entry;
     if (!read_entry(line, &entry))
@@ -141,11 +134,11 @@ static Status add_request(Reader *reader, Span line) {
         read_time(entry.msec, 1, &reader->notation, &reader->file->clock, &exact) == SPELLING_OK &&
         floor(exact) == record.value[ROLE_ARRIVAL])
         record.value[ROLE_ARRIVAL] = exact;
-    if (!read_number(entry.request_time, &record.value[ROLE_DURATION]))
+    if (!read_plain_number(entry.request_time, &record.value[ROLE_DURATION]))
         return reader_reject(reader, "the line has no $request_time");
     record_set(&record, ROLE_RESPONSE, record.value[ROLE_DURATION]);
     double bytes;
-    if (read_number(entry.request_length, &bytes))
+    if (read_plain_number(entry.request_length, &bytes))
         record_set(&record, ROLE_HINT, bytes);
     if (!span_is_empty(entry.upstream) && !span_is(entry.upstream, "-"))
         record_name(&record, ROLE_NODE, entry.upstream);
@@ -161,11 +154,7 @@ static Status read_nginx(Reader *reader) {
     if (sample_has(sample, is_entry) && !sample_has(sample, is_timed_entry))
         return reader_error(reader, "this access log does not say how long requests took; add "
                                     "$request_time and $upstream_addr to its log_format");
-    for (Span line; lines_next_filled(&reader->lines, &line);) {
-        reader->place.line = reader->lines.number;
-        TRY(add_request(reader, line));
-    }
-    return reader->lines.status;
+    return reader_each_line(reader, add_request);
 }
 
 const Syntax NGINX_SYNTAX = {recognise, read_nginx};

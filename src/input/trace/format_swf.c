@@ -1,8 +1,6 @@
 /* The Standard Workload Format of the Parallel Workloads Archive. */
 #include "input/trace/reader.h"
 
-#include "base/number.h"
-
 enum {
     SUBMIT = 1,
     RUN_TIME = 3,
@@ -21,14 +19,10 @@ static bool split(Span line, Span fields[FIELD_TOTAL]) {
     return !span_is_empty(fields[FIELD_TOTAL - 1]);
 }
 
-static bool read_number(Span text, double *value) {
-    return number_parse(text.at, span_length(text), value) == span_length(text);
-}
-
 /* 0 if unknown. */
 static double known(Span text) {
     double value = 0;
-    return *text.at != '-' && read_number(text, &value) ? value : 0;
+    return *text.at != '-' && read_plain_number(text, &value) ? value : 0;
 }
 
 static bool is_job(Span line) {
@@ -36,7 +30,7 @@ static bool is_job(Span line) {
     double value;
     bool numeric = split(line, fields);
     for (int i = SUBMIT; numeric && i <= TIME_ASKED; i++)
-        numeric = read_number(fields[i], &value);
+        numeric = read_plain_number(fields[i], &value);
     return numeric && *line.at != ';';
 }
 
@@ -52,6 +46,8 @@ static bool recognise(Reader *reader, Lines sample) {
 }
 
 static Status add_job(Reader *reader, Span line) {
+    if (*line.at == ';' || *line.at == '#')
+        return STATUS_OK;
     Span fields[FIELD_TOTAL];
     if (!split(line, fields))
         return reader->lines.unfinished && is_digit(*line.at)
@@ -59,7 +55,7 @@ static Status add_job(Reader *reader, Span line) {
                    : reader_reject(reader, "it has fewer than 18 fields");
     Record record;
     record.has = HAS(ARRIVAL) | HAS(DURATION);
-    if (!read_number(fields[RUN_TIME], &record.value[ROLE_DURATION]))
+    if (!read_plain_number(fields[RUN_TIME], &record.value[ROLE_DURATION]))
         return reader_reject_value(reader, ROLE_DURATION, fields[RUN_TIME], SPELLING_BAD);
     if (record.value[ROLE_DURATION] == -1)
         return reader_skip(reader, "its run time is unknown");
@@ -86,12 +82,7 @@ static Status add_job(Reader *reader, Span line) {
 
 static Status read_swf(Reader *reader) {
     TRY(reader_begin(reader, "swf", "swf"));
-    for (Span line; lines_next_filled(&reader->lines, &line);) {
-        reader->place.line = reader->lines.number;
-        if (*line.at != ';' && *line.at != '#')
-            TRY(add_job(reader, line));
-    }
-    return reader->lines.status;
+    return reader_each_line(reader, add_job);
 }
 
 const Syntax SWF_SYNTAX = {recognise, read_swf};

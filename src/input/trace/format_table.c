@@ -178,9 +178,7 @@ static bool repeats_header(const Table *row, const Shape *shape, const Dictionar
 }
 
 static bool is_total(const Table *row, const Mapping *mapping) {
-    Span first = row->cells[0];
-    if (span_length(first) < 3 || is_digit(*first.at) ||
-        !(span_is(first, "total") || span_is(first, "totals") || span_is(first, "sum")))
+    if (!table_has_totals(row))
         return false;
     for (int i = 0; i < mapping->count; i++)
         if (mapping->cells[i].cell == 0 && mapping->cells[i].role == ROLE_CLASS)
@@ -201,7 +199,39 @@ static Status add_misshapen(Reader *reader, const Shape *shape) {
                                              : "put quotes round a value that holds a separator");
 }
 
-static Status read_rows(Reader *reader, const Shape *shape, Dictionary *header) {
+/* Takes the row under the header if it gives units. One that names none that fits is left. */
+static Status read_units(Reader *reader, Shape *shape) {
+    Table *row = &reader->table;
+    Lines sample = lines_sample(&reader->lines);
+    if (!table_next(row, &sample, shape->separator) || !table_lacks_digits(row))
+        return STATUS_OK;
+    Mapping mapping = shape->mapping;
+    int named = 0, known = 0, odd = -1;
+    for (MappedCell *cell = mapping.cells; cell < mapping.cells + mapping.count; cell++) {
+        char text[UNIT_TEXT_SIZE];
+        Span written = table_unit(row, cell->cell, text);
+        double unit = 0;
+        if (ROLES[cell->role].kind == VALUE_NAME || span_is_empty(written))
+            continue;
+        column_is(written, EMPTY_SPAN, cell->role, &unit);
+        named++;
+        known += unit > 0;
+        if (isnan(unit) || (unit > 0 && cell->unit > 0 && unit != cell->unit))
+            odd = cell->cell;
+        else if (unit > 0)
+            cell->unit = unit;
+    }
+    if (!known && (named || !mapping.strict))
+        return STATUS_OK;
+    reader->place.line = row->line;
+    if (odd >= 0)
+        return reader_error(reader, TABLE_ODD_UNIT, SPAN_SHOWN(row->cells[odd]));
+    shape->mapping = mapping;
+    table_next(row, &reader->lines, shape->separator);
+    return STATUS_OK;
+}
+
+static Status read_rows(Reader *reader, Shape *shape, Dictionary *header) {
     Table *row = &reader->table;
     Lines *lines = &reader->lines;
     for (Span line; lines->number < shape->first_line - 1 && lines_next(lines, &line);)
@@ -215,7 +245,9 @@ static Status read_rows(Reader *reader, const Shape *shape, Dictionary *header) 
                 return error_memory(reader->error);
         Span line;
         lines_next(lines, &line);
+        TRY(read_units(reader, shape));
     }
+    TRY(mapping_begin(reader, &shape->mapping));
     learn_notation(reader, shape);
     while (table_next(row, lines, shape->separator)) {
         reader->place.line = row->line;
@@ -234,7 +266,6 @@ static Status read_table(Reader *reader) {
     TRY(find_shape(reader, lines_sample(&reader->lines), &shape));
     if (!shape.mapping.layout)
         return refuse(reader);
-    TRY(mapping_begin(reader, &shape.mapping));
     Dictionary header = {0};
     Status status = read_rows(reader, &shape, &header);
     dictionary_free(&header);

@@ -50,7 +50,15 @@ static double unit_of(Span text, Role role) {
     return *unit ? unit_factor(ROLES[role].quantity, unit) : 0;
 }
 
+/* "Gb" is a gigabit, but not for certain as memory, or where every word has a capital. */
+static bool may_mean_bytes(Span heading, Span unit, Role role) {
+    return ROLES[role].quantity == QUANTITY_DATA && unit.end[-1] == 'b' &&
+           (role == ROLE_MEMORY || (isupper((unsigned char)*heading.at) &&
+                                    !span_find(heading, '(') && !span_find(heading, '[')));
+}
+
 bool column_is(Span text, Span name, Role role, double *unit) {
+    Span heading = text;
     *unit = 0;
     if (!take_name(&text, name) || (!span_is_empty(text) && is_significant(*text.at)))
         return false;
@@ -61,8 +69,10 @@ bool column_is(Span text, Span name, Role role, double *unit) {
         return true;
     }
     *unit = unit_of(rest, role);
-    if (*unit > 0)
+    if (*unit > 0) {
+        *unit = may_mean_bytes(heading, rest, role) ? NAN : *unit;
         return true;
+    }
     bool bracketed = *text.at == '(' || *text.at == '[';
     Quantity quantity = ROLES[role].quantity;
     if (quantity == QUANTITY_PLAIN || quantity == QUANTITY_WORK || span_is(rest, "utc"))

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "base/number.h"
 #include "base/units.h"
 #include "input/span.h"
 
@@ -17,6 +18,8 @@ typedef struct {
     unsigned seen_marks, seen_orders; /* a bit for each value of the enum */
     bool seen_time_alone;             /* a time of day with no date */
     bool learning;                    /* from a sample of the file, so every value is looked at */
+    int last_day;                     /* the date last read, as YYYYMMDD */
+    int64_t last_midnight;            /* and as seconds since 1970 */
 } Notation;
 
 /* Whether 1.234 needs no second thought. */
@@ -49,6 +52,12 @@ enum { LONGEST_NUMBER = 100 };
 
 /* Copies a number without its thousands marks, and with a point for its decimal mark. */
 Spelling tidy_number(Span text, Notation *notation, char plain[LONGEST_NUMBER + 1]);
+
+/* A number as programs write it, and nothing else. */
+static inline bool read_plain_number(Span text, double *value) {
+    return !span_is_empty(text) &&
+           number_parse(text.at, span_length(text), value) == span_length(text);
+}
 
 /* A number, perhaps with thousands marks, a decimal comma or its own unit. A time may also be
  * [days-]HH:MM:SS. Each call adds to what `notation` has seen. */

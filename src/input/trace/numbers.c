@@ -1,7 +1,5 @@
 #include "input/trace/notation.h"
 
-#include "base/number.h"
-
 /* As Slurm, pandas and Python's timedelta write it. */
 static bool take_days_mark(Span *rest) {
     static const char *const MARKS[] = {"-", " days ", " days, ", " day, ", NULL};
@@ -31,8 +29,7 @@ bool read_elapsed(Span text, double *seconds) {
             return false;
         part = part * 60 + minutes;
     }
-    if (span_is_empty(text) || !is_digit(*text.at) ||
-        number_parse(text.at, span_length(text), seconds) != span_length(text))
+    if (span_is_empty(text) || !is_digit(*text.at) || !read_plain_number(text, seconds))
         return false;
     *seconds += (double)(days * 1440 + part) * 60;
     return true;
@@ -126,9 +123,7 @@ static Spelling read_untidy(Span text, Quantity quantity, double unit, Notation 
 }
 
 Spelling read_amount(Span text, Quantity quantity, double unit, Notation *notation, double *value) {
-    size_t length = span_length(text);
-    if (!notation_is_plain(notation) || length == 0 ||
-        number_parse(text.at, length, value) != length)
+    if (!notation_is_plain(notation) || !read_plain_number(text, value))
         return read_untidy(text, quantity, unit, notation, value);
     *value = number_in_unit(*value, unit);
     return SPELLING_OK;

@@ -4,6 +4,15 @@
 #include <math.h>
 #include <stdlib.h>
 
+Status reader_each_line(Reader *reader, Status (*add)(Reader *reader, Span line)) {
+    for (Span line; lines_next_filled(&reader->lines, &line);) {
+        reader->place.line = reader->lines.number;
+        if (!line_is_remark(line))
+            TRY(add(reader, line));
+    }
+    return reader->lines.status;
+}
+
 bool sample_has(Lines sample, bool (*test)(Span line)) {
     Span line;
     for (int i = 0; i < SAMPLE_LINES && lines_next_filled(&sample, &line); i++)

@@ -129,11 +129,7 @@ static Status number_machine(Reader *reader, Machines *machines, Span name, doub
 
 static Status number_name(Reader *reader, Role role, Span name, double *number) {
     TraceFile *file = reader->file;
-    if (UNLIKELY(span_length(name) > LONGEST_NAME)) {
-        name.end = name.at + LONGEST_NAME;
-        while (name.end > name.at && (*name.end & 0xc0) == 0x80) /* within a UTF-8 character */
-            name.end--;
-    }
+    name = span_cut(name, LONGEST_NAME);
     if (role == ROLE_CLASS)
         return number_class(reader, name, number);
     return number_machine(reader, role == ROLE_NODE ? &file->nodes : &file->sources, name, number);

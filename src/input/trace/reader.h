@@ -74,6 +74,9 @@ Status reader_cut_off(Reader *reader);
 /* Reports the skipped rows, and completes the trace. */
 Status reader_finish(Reader *reader);
 
+/* Gives `add` each line that is neither blank nor a remark. */
+Status reader_each_line(Reader *reader, Status (*add)(Reader *reader, Span line));
+
 /* Whether `test` holds for one of the first lines that are not blank. */
 bool sample_has(Lines sample, bool (*test)(Span line));
 

@@ -12,6 +12,9 @@ Status mapping_begin(Reader *reader, const Mapping *mapping) {
     file->strict = mapping->strict;
     file->has_dates = mapping->layout->has_dates;
     file->is_task_log = mapping->is_task_log;
+    for (const MappedCell *cell = mapping->cells; cell < mapping->cells + mapping->count; cell++)
+        if (cell->role == ROLE_ARRIVAL)
+            file->arrival_lacks_unit = cell->unit == 0 && !mapping->is_task_log;
     /* An empty column still says that its tasks have no deadline, no data and so on. */
     if (mapping->strict)
         file->roles |= mapping->roles & (HAS(DATA) | HAS(RESULT_DATA) | HAS(DEADLINE) |
@@ -65,9 +68,8 @@ static Span unescape(Span text) {
 enum { GROUP_SHOWN = 16, JOINED_SIZE = 128 };
 
 static Span join_names(Span group, Span name, char joined[JOINED_SIZE]) {
-    size_t first = span_length(group) < GROUP_SHOWN ? span_length(group) : GROUP_SHOWN;
-    size_t room = JOINED_SIZE - first - 1;
-    size_t second = span_length(name) < room ? span_length(name) : room;
+    size_t first = span_length(span_cut(group, GROUP_SHOWN));
+    size_t second = span_length(span_cut(name, JOINED_SIZE - first - 1));
     memcpy(joined, group.at, first);
     joined[first] = '/';
     memcpy(joined + first + 1, name.at, second);

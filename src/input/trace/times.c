@@ -90,8 +90,7 @@ Spelling read_time(Span text, double unit, Notation *notation, TraceClock *clock
     if (spelling != SPELLING_OK || read_exact(span_of(plain), unit, clock, seconds))
         return spelling;
     double number;
-    size_t length = strlen(plain);
-    if (length > 0 && number_parse(plain, length, &number) == length)
+    if (read_plain_number(span_of(plain), &number))
         return time_from_number(number, unit, clock, seconds);
     if (quantity_parse(QUANTITY_TIME, plain, &number))
         return time_from_number(number, 1, clock, seconds);
