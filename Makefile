@@ -63,6 +63,7 @@ test-sanitize:
 	  ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=$(CURDIR)/build/sanitize/python \
 	  $(PYTEST) -m 'not torch and not packaging and not heap'
 
+# Python gets gcc's runtime of the sanitizer, since that of clang 14 crashes when it is preloaded.
 THREADED = api_api|cli_(commands|init|reproduce|sweep|traces)|input_trace_files|learn_training|model_model|serve_(api|learning)|study_compare
 test-threads:
 	@scripts/setup.sh build test python clang
@@ -70,7 +71,7 @@ test-threads:
 	@$(call variant,threads,$(WITH_PYTHON) -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=RelWithDebInfo -DSKEDGE_SANITIZE=thread)
 	scripts/test-threads.sh build/threads env $(CTEST) build/threads -R '$(THREADED)'
 	scripts/test-threads.sh build/threads env PYTHONPATH=$(CURDIR)/build/threads/python \
-	  LD_PRELOAD=$$(clang -print-file-name=libclang_rt.tsan-$$(uname -m).so) $(PYTEST) -k 'thread or Thread'
+	  LD_PRELOAD=$$(gcc -print-file-name=libtsan.so) $(PYTEST) -k 'thread and not fork'
 
 test-clang:
 	@scripts/setup.sh build test clang

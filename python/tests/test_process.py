@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from cases import NARROW, SMALL_EDGE, THREE_TASKS, earliest, make, make_vec
@@ -55,6 +56,20 @@ def test_threads_share_a_scenario():
     for thread in threads:
         thread.join()
     assert found == found[:1] * 4
+
+
+def test_environments_on_threads_share_a_scenario_with_a_comparison():
+    scenario = skedge.Scenario("pool", {"workload.tasks": 300})
+
+    def play(_):
+        envs = make_vec(4, scenario)
+        envs.reset(seed=1)
+        return [envs.step([step % 10] * 4)[1].tolist() for step in range(400)]
+
+    with ThreadPoolExecutor(3) as pool:
+        played = pool.map(play, range(3))
+        skedge.compare(scenario, ["random", "ranker-general"], seeds=6)
+        assert list(played) == [play(0)] * 3
 
 
 def test_a_forked_child_can_use_threads_after_its_parent_has():
