@@ -1,16 +1,23 @@
-/* Checkpoints. The training goes on from each for a moment, in the working folder. */
+/* Checkpoints. The training goes on from each until it first reports progress, in the working
+ * folder. */
 #include "fuzz_policy_file.h"
 
+static void stop_at_once(void *stop, const char *activity, double fraction) {
+    (void)activity, (void)fraction;
+    *(atomic_int *)stop = 1;
+}
+
 static void resume(const Agent *agent, const char *checkpoint) {
+    atomic_int stop = 0;
+    Control control = {.threads = 1, .stop = &stop, .progress = stop_at_once, .context = &stop};
     const Scenario *scenario = fuzz_kept_scenario(agent);
     Training training = {.scenarios = &scenario,
                          .scenario_count = 1,
                          .holdout = 0.4,
                          .seed = 1,
-                         .time_limit = 0.002,
                          .checkpoint = checkpoint,
                          .resume = true,
-                         .control = &(Control){.threads = 1}};
+                         .control = &control};
     PolicyFile *trained = NULL;
     Curve curve = {0};
     Error error;

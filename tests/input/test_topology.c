@@ -312,6 +312,10 @@ TEST(a_fault_in_raycloudsim_json_is_placed) {
     assert_refused(facts_of("n.json", text_of("// ours\n%s", text)), "n.json:1: not valid JSON");
 }
 
+TEST(graphml_needs_no_keys) {
+    assert_ok(facts_of("n.xml", "<graphml><node id='a'/><edge source='a' target='a'/></graphml>"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_match_the_reference_for_every_public_file),
@@ -332,6 +336,7 @@ int main(void) {
         cmocka_unit_test(melbourne_homes_are_nearest_on_the_globe),
         cmocka_unit_test(a_row_of_units_scales_positions),
         cmocka_unit_test(a_fault_in_raycloudsim_json_is_placed),
+        cmocka_unit_test(graphml_needs_no_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -197,6 +197,11 @@ TEST(a_long_name_is_cut_between_characters) {
     assert_string_equal(class_of(trace, 0), "123456789012345/f");
 }
 
+TEST(a_sacct_job_with_unreadable_cpus_is_not_taken_for_a_narrow_one) {
+    assert_int_equal(trace_of("JobID|Elapsed|NCPUS\n1|00:10|#N/A\n2|00:10|4\n", NULL)->count, 1);
+    assert_contains(trace_warnings(), "trace:2: skipped 1 row: cores is not valid");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(swf_placeholders_are_not_run_times),
@@ -212,6 +217,7 @@ int main(void) {
         cmocka_unit_test(a_function_that_began_before_zero_moves_the_origin),
         cmocka_unit_test(a_format_can_be_named),
         cmocka_unit_test(a_long_name_is_cut_between_characters),
+        cmocka_unit_test(a_sacct_job_with_unreadable_cpus_is_not_taken_for_a_narrow_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,9 +79,11 @@ static Status open_key(Parser *parser, const char **attributes) {
 }
 
 static Status give_defaults(Parser *parser) {
-    for (const Key *key = parser->keys; key < parser->keys + parser->key_count; key++)
+    for (size_t i = 0; i < parser->key_count; i++) {
+        const Key *key = &parser->keys[i];
         if (parser->owner == OWNER_NODE ? key->for_nodes : key->for_edges)
             TRY(give(parser, key->name, key->fallback));
+    }
     return STATUS_OK;
 }
 

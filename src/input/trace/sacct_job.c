@@ -107,6 +107,8 @@ Status sacct_add_job(Reader *reader, const SacctColumns *columns, const Span *ce
             return reader_reject_value(reader, ROLE_DURATION, field[SACCT_ELAPSED], SPELLING_BAD);
         record_set(&record, ROLE_DURATION, seconds);
     }
+    if (!span_is_empty(field[SACCT_CPUS]) && !is_digit(*field[SACCT_CPUS].at))
+        return reader_reject_value(reader, ROLE_CORES, field[SACCT_CPUS], SPELLING_BAD);
     add_extras(columns, field, &record);
     return reader_add(reader, &record);
 }
