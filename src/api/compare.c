@@ -15,7 +15,7 @@ static Status entrant_of(const skedge_entrant *given, Arena *arena, Entrant *ent
     const char *name = arena_printf(arena, "%s", given->name);
     if (!policies || !files || !name)
         return error_memory(error);
-    *entrant = (Entrant){name, policies, given->policy_count, false, files};
+    *entrant = (Entrant){name, policies, given->policy_count, .files = files};
     for (int i = 0; i < given->policy_count; i++) {
         policies[i] = given->policies[i]->policy;
         files[i] = given->policies[i]->file;

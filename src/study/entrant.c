@@ -80,10 +80,10 @@ static Status note_training(Contender *contender, const PolicyFile *file, const 
     return STATUS_OK;
 }
 
-static Status load_file(Contender *contender, const Scenario *scenario, const Control *control,
-                        Error *error) {
+static Status load_file(Contender *contender, const char *path, const Scenario *scenario,
+                        const Control *control, Error *error) {
     PolicyFile *file = NULL;
-    TRY(policy_file_read(contender->name, &file, error));
+    TRY(policy_file_read(path, &file, error));
     Policy *policy = NULL;
     Status status = agent_load(file, NULL, NULL, &policy, error);
     if (status == STATUS_OK)
@@ -93,17 +93,16 @@ static Status load_file(Contender *contender, const Scenario *scenario, const Co
     return status;
 }
 
-/* Finds now what would otherwise be found after the trainings. */
-static Status check_fit(const Contender *contender, const Model *model, Error *error) {
+/* Finds now what would otherwise be found after the trainings. `path` is NULL for a rule. */
+static Status check_fit(const Policy *policy, const char *path, const Model *model, Error *error) {
     PolicyRun run;
     Error cause;
-    Status status = policy_begin(&run, contender->policies[0], model, 0, &cause);
+    Status status = policy_begin(&run, policy, model, 0, &cause);
     policy_end(&run);
     if (status == STATUS_OK)
         return STATUS_OK;
-    bool needs_name = contender->from_file &&
-                      strncmp(cause.message, contender->name, strlen(contender->name)) != 0;
-    error_write(error, status, needs_name ? contender->name : NULL, 0, "%s", cause.message);
+    bool needs_path = path && strncmp(cause.message, path, strlen(path)) != 0;
+    error_write(error, status, needs_path ? path : NULL, 0, "%s", cause.message);
     return status;
 }
 
@@ -112,15 +111,18 @@ static Status enter(Lineup *lineup, const Entrant *entrant, const Scenario *scen
     bool given = entrant->policy_count > 0;
     const Policy *rule = given ? NULL : rule_find(entrant->name);
     const Agent *agent = given || rule ? NULL : agent_find(entrant->name);
-    const char *name = rule ? rule->name : agent ? agent->name : entrant->name;
+    const char *name = entrant->label ? entrant->label
+                       : rule         ? rule->name
+                       : agent        ? agent->name
+                                      : entrant->name;
     for (int i = 0; i < lineup->count; i++)
         if (strcmp(lineup->contenders[i].name, name) == 0)
             return error_input(error, "the policy '%s' is named twice", name);
     int count = given ? entrant->policy_count : agent ? train_seeds : 1;
-    Contender contender = {
+    Contender *contender = &lineup->contenders[lineup->count];
+    *contender = (Contender){
         .name = arena_copy_text(&lineup->arena, name, strlen(name)),
         .agent = agent,
-        .from_file = !given && !rule && !agent,
         .owned = !given,
         .serial = entrant->serial,
         .count = count,
@@ -129,22 +131,22 @@ static Status enter(Lineup *lineup, const Entrant *entrant, const Scenario *scen
     };
     if (lineup->arena.failed)
         return error_memory(error);
-    lineup->contenders[lineup->count++] = contender;
-    if (given)
-        memcpy(contender.policies, entrant->policies, (size_t)count * sizeof *contender.policies);
-    for (int i = 0; entrant->files && i < entrant->policy_count; i++)
-        if (entrant->files[i])
-            TRY(note_training(&lineup->contenders[lineup->count - 1], entrant->files[i], scenario,
-                              control, error));
+    lineup->count++;
+    for (int i = 0; i < entrant->policy_count; i++) {
+        contender->policies[i] = entrant->policies[i];
+        if (entrant->files && entrant->files[i])
+            TRY(note_training(contender, entrant->files[i], scenario, control, error));
+    }
     if (given || agent)
         return STATUS_OK;
+    const char *path = rule ? NULL : entrant->name;
     if (rule)
-        contender.policies[0] = rule;
-    else if (names_a_file(name))
-        TRY(load_file(&lineup->contenders[lineup->count - 1], scenario, control, error));
+        contender->policies[0] = rule;
+    else if (names_a_file(path))
+        TRY(load_file(contender, path, scenario, control, error));
     else
-        return refuse_name(name, NULL, 0, error);
-    return check_fit(&contender, &scenario->model, error);
+        return refuse_name(path, NULL, 0, error);
+    return check_fit(contender->policies[0], path, &scenario->model, error);
 }
 
 static int find_contender(const Lineup *lineup, const char *name) {

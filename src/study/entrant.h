@@ -13,17 +13,16 @@ typedef struct {
     const Policy *const *policies;
     int policy_count;
     bool serial; /* its runs are made one at a time, on the caller's thread */
-    /* [policy_count] or NULL: what each was made from, or NULL. It says what they were trained on.
-     */
+    /* [policy_count] or NULL: the file of each that has one, which says what it was trained on. */
     const PolicyFile *const *files;
+    const char *label; /* shown in place of `name`; or NULL */
 } Entrant;
 
 /* An entrant made ready. */
 typedef struct {
-    const char *name;
+    const char *name;        /* as shown */
     const Agent *agent;      /* if it is trained now */
-    bool from_file;          /* `name` is the path of a policy file */
-    int64_t records_seen;    /* of the trace, by the training that made that file */
+    int64_t records_seen;    /* of the trace, by the training that made its file */
     bool owned, serial;      /* `owned` policies are freed with it */
     int count;               /* trainings */
     const Policy **policies; /* [count] NULL until trained */
