@@ -14,13 +14,22 @@ static int64_t count_at(const json_t *trace, const char *key) {
     return json_integer_value(json_object_get(trace, key));
 }
 
-/* Whether `trained` is what a training on this scenario would record of its trace. */
-static Status is_same_trace(const json_t *trained, const Scenario *scenario, bool *same,
-                            Error *error) {
+/* Whether the scenario's trace starts with the one that `trained` describes, as a log that has
+ * grown since does. */
+static Status starts_with(const Scenario *scenario, const json_t *trained, bool *same,
+                          Error *error) {
+    Trace start = *scenario->model.workload.trace;
+    int64_t records = count_at(trained, "records");
+    *same = false;
+    if (records < 1 || records > start.count)
+        return STATUS_OK;
+    start.count = records;
+    Scenario then = *scenario;
+    then.model.workload.trace = &start;
     PolicyFile *now = NULL;
     TRY(policy_file_create("", &now, error));
-    Status status =
-        provenance_record(&(Training){.scenarios = &scenario, .scenario_count = 1}, now, error);
+    Status status = provenance_record(
+        &(Training){.scenarios = &(const Scenario *){&then}, .scenario_count = 1}, now, error);
     *same = json_equal(json_object_get(trained, "checksum"),
                        json_object_get(trace_trained_on(now, 0), "checksum"));
     policy_file_free(now);
@@ -35,10 +44,10 @@ Status records_seen(const PolicyFile *file, const Scenario *scenario, int64_t *s
     for (size_t i = 0; trace && i < count; i++) {
         const json_t *trained = trace_trained_on(file, i);
         bool same = false;
-        if (trained && count_at(trained, "records") == trace->count)
-            TRY(is_same_trace(trained, scenario, &same, error));
-        if (same)
-            *seen = count_at(trained, "learned_from") + count_at(trained, "validated_on");
+        TRY(starts_with(scenario, trained, &same, error));
+        int64_t used = count_at(trained, "learned_from") + count_at(trained, "validated_on");
+        if (same && used > *seen)
+            *seen = used;
     }
     return STATUS_OK;
 }

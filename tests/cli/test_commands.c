@@ -228,6 +228,16 @@ TEST(a_policy_saved_under_the_name_of_a_rule_is_scored) {
         "./random");
 }
 
+TEST(a_policy_is_not_scored_on_what_it_saw_of_a_log_that_has_grown) {
+    skedge_ok("run pool --set workload.tasks=1200 --policy random --tasks grown.csv");
+    shell("head -n 1001 grown.csv > young.csv");
+    skedge_ok("train pool --trace young.csv --agent dice --set agents.dice.effort=0 --holdout "
+              "0 -o young");
+    skedge_refuses("first 1000 of this trace's 1200 tasks",
+                   "compare pool --trace grown.csv --policies young");
+    skedge_ok("compare pool --trace grown.csv --policies young --holdout 0.16");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_has_the_documented_shape),
@@ -249,6 +259,7 @@ int main(void) {
         cmocka_unit_test(a_replay_is_unscaled_unless_an_option_sets_the_load),
         cmocka_unit_test(of_policies_that_tie_the_quicker_ranks_first),
         cmocka_unit_test(a_policy_saved_under_the_name_of_a_rule_is_scored),
+        cmocka_unit_test(a_policy_is_not_scored_on_what_it_saw_of_a_log_that_has_grown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
