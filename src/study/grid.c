@@ -19,6 +19,10 @@ typedef struct {
     Error *error;
 } Values;
 
+static Status refuse_size(const Values *values) {
+    return error_at(values->error, values->option, 0, "a sweep has at most %d cells", MAX_CELLS);
+}
+
 static Status add_value(Values *values, const char *text) {
     if (!text || !RESERVE(values->values, values->capacity, values->count + 1))
         return error_memory(values->error);
@@ -28,8 +32,7 @@ static Status add_value(Values *values, const char *text) {
     if (place < (int)values->count)
         return error_at(values->error, values->option, 0, "the value %s is there twice", text);
     if (values->count == MAX_CELLS)
-        return error_at(values->error, values->option, 0, "a sweep has at most %d cells",
-                        MAX_CELLS);
+        return refuse_size(values);
     values->values[values->count++] = text;
     return STATUS_OK;
 }
@@ -71,11 +74,12 @@ static Status add_range(Values *values, const char *text, Bound from, Bound to) 
                         "1..64:x2, with a single unit",
                         text);
     if (steps >= MAX_CELLS)
-        return error_at(values->error, values->option, 0, "a sweep has at most %d cells",
-                        MAX_CELLS);
+        return refuse_size(values);
     for (int i = 0; i <= steps + 1e-9; i++) {
         double value =
             multiplies ? from.number * pow(step.number, i) : from.number + i * step.number;
+        if (!multiplies && fabs(value) < 1e-9 * fabs(step.number))
+            value = 0; /* what rounding left of it */
         char digits[NUMBER_TEXT_SIZE];
         int length = (int)number_format(as_in_json(value), digits);
         TRY(add_value(values, arena_printf(values->arena, "%.*s%.*s", length, digits,
@@ -159,8 +163,7 @@ static Status add_key(Grid *grid, const char *varied, Values *values) {
             return error_input(values->error, "%s is varied twice; list its values together", key);
     TRY(read_values(values, equals + 1));
     if ((double)grid->cell_count * (double)values->count > MAX_CELLS)
-        return error_at(values->error, values->option, 0, "a sweep has at most %d cells",
-                        MAX_CELLS);
+        return refuse_size(values);
     const char **kept = ARENA_NEW(arena, const char *, values->count);
     if (!kept)
         return error_memory(values->error);

@@ -74,7 +74,8 @@ static Status carry_over(void *context, json_t *set, const CellKey *key, Error *
 static Status keep_earlier(const Merge *merge, Error *error) {
     const char *folder = merge->sweep->folder;
     Digest digest = {""};
-    digest_of_file(path_of("%s/%s", folder, FILE_NAMES[INDEX]).text, &digest);
+    Path index = path_of("%s/%s", folder, FILE_NAMES[INDEX]);
+    digest_of_file(index.text, &digest);
     Path earlier = path_of("%s/earlier/%.12s", folder, digest.hex);
     mkdir(path_of("%s/earlier", folder).text, 0777);
     mkdir(earlier.text, 0777);
@@ -86,8 +87,12 @@ static Status keep_earlier(const Merge *merge, Error *error) {
             return error_failed(error, "%s: could not be kept as %s: %s", from.text, to.text,
                                 strerror(errno));
     }
-    control_warn(merge->control, "%s held results for other settings or inputs; they are now in %s",
-                 folder, earlier.text);
+    /* With these it opens as a sweep, unless the file system has no links. */
+    bool opens = link(index.text, path_of("%s/%s", earlier.text, FILE_NAMES[INDEX]).text) == 0 &&
+                 symlink("../../cells", path_of("%s/cells", earlier.text).text) == 0;
+    control_warn(merge->control,
+                 "%s held results for other settings or inputs; they are now in %s%s", folder,
+                 earlier.text, opens ? ", which inspect opens" : "");
     return STATUS_OK;
 }
 

@@ -204,6 +204,13 @@ TEST(a_tie_is_no_win) {
                     "earliest-finish is best in 1 of the 2 cells; the best tie in 1.");
 }
 
+TEST(a_stored_sweep_still_opens_after_a_new_one_takes_its_folder) {
+    shell("cp -r " SOURCE_DIR "/tests/cli/version-1/sweep taken");
+    const char *before = skedge_ok("inspect taken --format json");
+    skedge_ok(SWEEP "--vary workload.load=0.5 --out taken");
+    assert_string_equal(skedge_ok("inspect taken/earlier/* --format json"), before);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cell_holds_what_compare_gives),
@@ -221,6 +228,7 @@ int main(void) {
         cmocka_unit_test(a_stored_sweep_opens_and_a_newer_one_is_refused),
         cmocka_unit_test(the_slurm_script_runs_as_an_array),
         cmocka_unit_test(a_tie_is_no_win),
+        cmocka_unit_test(a_stored_sweep_still_opens_after_a_new_one_takes_its_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

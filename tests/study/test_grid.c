@@ -29,6 +29,7 @@ TEST(ranges_include_their_end_and_keep_their_unit) {
     assert_string_equal(values_of("a=1 Mbit/s..2 Mbit/s"), "1 Mbit/s|2 Mbit/s|");
     assert_string_equal(values_of("a=1..1000:x10"), "1|10|100|1000|");
     assert_string_equal(values_of("a=3..1:-1"), "3|2|1|");
+    assert_string_equal(values_of("a=0.3..0:-0.1"), "0.3|0.2|0.1|0|");
 }
 
 TEST(what_is_no_list_or_range_is_refused) {
