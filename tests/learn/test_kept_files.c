@@ -96,11 +96,32 @@ TEST(a_checkpoint_edited_out_of_range_is_refused) {
     scenario_free(scenario);
 }
 
+TEST(every_agent_has_a_kept_policy_that_runs) {
+    Scenario *edge = scenario_named(KEPT "scenario.yaml", NULL);
+    Scenario *pool = scenario_named(KEPT "pool.yaml", NULL);
+    for (int i = 0; i < agent_names().count; i++) {
+        Error error;
+        PolicyFile *file = NULL;
+        Policy *policy = NULL;
+        const char *agent = names_at(agent_names(), i);
+        assert_ok(policy_file_read(text_of(KEPT "%s.safetensors", agent), &file, &error));
+        const Scenario *scenario = policy_file_section(file, "design") ? edge : pool;
+        assert_ok(agent_load(file, scenario, NULL, &policy, &error));
+        assert_between(response_under(policy, scenario), 0,
+                       0.5 * response_under(rule_find("random"), scenario));
+        policy_free(policy);
+        policy_file_free(file);
+    }
+    scenario_free(edge);
+    scenario_free(pool);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kept_policies_still_decide_well),
         cmocka_unit_test(kept_checkpoints_still_resume_halfway),
         cmocka_unit_test(a_checkpoint_edited_out_of_range_is_refused),
+        cmocka_unit_test(every_agent_has_a_kept_policy_that_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
