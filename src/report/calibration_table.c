@@ -28,7 +28,7 @@ static void add_row(Sheet *sheet, const char *node, const char *metric, double t
 
 static void add_notes(Sheet *sheet, const json_t *result) {
     sheet_note(sheet, "Task by task, the simulated response is off by %s.",
-               readable_scaled((Scale){0.01, "%", 1}, figure(result, "task_error")).text);
+               readable_scaled(PERCENT, figure(result, "task_error")).text);
     double ratio = figure(result, "busy_work_ratio");
     if (isfinite(ratio))
         sheet_note(sheet,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "report/escape.h"
+#include "report/figure_files.h"
 
 enum { FONT_SIZE = 12, KEY_STEPS = 20, WIDEST_ROW_LABEL = 170 };
 
@@ -37,14 +38,15 @@ void canvas_end(Canvas *canvas, double height) {
         arena->failed = true;
     int whole = (int)ceil(height) + MARGIN;
     const char *svg =
-        arena->failed
-            ? NULL
-            : arena_printf(arena,
-                           "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%d\" "
-                           "height=\"%d\" viewBox=\"0 0 %d %d\" font-size=\"%d\" "
-                           "font-family=\"Helvetica,Arial,'Liberation Sans',sans-serif\" "
-                           "fill=\"" INK_COLOUR "\">\n%s</svg>\n",
-                           CANVAS_WIDTH, whole, CANVAS_WIDTH, whole, FONT_SIZE, canvas->svg_text);
+        arena->failed ? NULL
+                      : arena_printf(arena,
+                                     FIGURE_OPENING
+                                     " role=\"img\" width=\"%d\" "
+                                     "height=\"%d\" viewBox=\"0 0 %d %d\" font-size=\"%d\" "
+                                     "font-family=\"Helvetica,Arial,'Liberation Sans',sans-serif\" "
+                                     "fill=\"" INK_COLOUR "\">\n%s</svg>\n",
+                                     canvas->figure->name, CANVAS_WIDTH, whole, CANVAS_WIDTH, whole,
+                                     FONT_SIZE, canvas->svg_text);
     if (svg)
         page_add_figure(canvas->page, canvas->figure, svg, canvas->csv_text);
     if (canvas->callers_locale)

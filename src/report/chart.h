@@ -27,8 +27,6 @@ typedef struct {
     int64_t count;
     const double *x, *y;      /* [count] by rising x */
     const double *low, *high; /* [count] a band around y; or NULL */
-    const char *colour_of;    /* the name whose colour it takes instead; or NULL */
-    bool dashed;
 } Series;
 
 /* A long series is drawn as the means of stretches of it; its CSV has every point. */
@@ -42,8 +40,7 @@ typedef struct {
 typedef struct {
     const char *label;
     double value;
-    double low, high;      /* a whisker, unless they are equal or NAN */
-    const char *colour_of; /* NULL for the colour of `label` */
+    double low, high; /* a whisker, unless they are equal or NAN */
 } Bar;
 
 /* One row for each bar. On a logarithmic axis, bars are dots. */

@@ -41,23 +41,19 @@ static int drawn_points(const Series *series, const Ruler *x, const Ruler *y, Po
     return count;
 }
 
-static int colour_number(Page *page, const Series *series) {
-    return page_colour(page, series->colour_of ? series->colour_of : series->name);
-}
-
 /* Ends a path that has been begun. */
 static void stroke_as(Canvas *canvas, const Series *series) {
-    int number = colour_number(canvas->page, series);
+    int number = page_colour(canvas->page, series->name);
     fprintf(canvas->svg,
             "\" fill=\"none\" stroke=\"%s\" stroke-width=\"1.8\" stroke-linejoin=\"round\" "
             "stroke-dasharray=\"%s\"/>\n",
-            series_colour(number), series->dashed ? "4 4" : series_dashes(number));
+            series_colour(number), series_dashes(number));
 }
 
 static void draw_series(Canvas *canvas, const Series *series, const Ruler *x, const Ruler *y) {
     Point points[MOST_POINTS];
     int count = drawn_points(series, x, y, points);
-    const char *colour = series_colour(colour_number(canvas->page, series));
+    const char *colour = series_colour(page_colour(canvas->page, series->name));
     if (count == 0)
         return;
     if (series->low) {
@@ -138,7 +134,7 @@ void page_lines(Page *page, const LineChart *chart) {
     for (int s = 0; s < chart->series_count; s++) {
         Point points[MOST_POINTS];
         int count = drawn_points(&chart->series[s], &x, &y, points);
-        colour_number(page, &chart->series[s]);
+        page_colour(page, chart->series[s].name);
         for (int i = 0; i < count; i++) {
             ruler_cover(&x, points[i].x);
             ruler_cover(&y, points[i].y);

@@ -18,8 +18,7 @@ static double draw_rows(Canvas *canvas, const char *const *labels, int count, do
 }
 
 static void draw_bar(Canvas *canvas, const Bar *bar, const Ruler *ruler, double y) {
-    const char *colour =
-        series_colour(page_colour(canvas->page, bar->colour_of ? bar->colour_of : bar->label));
+    const char *colour = series_colour(page_colour(canvas->page, bar->label));
     if (!ruler_shows(ruler, bar->value))
         return;
     double x = ruler_place(ruler, bar->value), zero = ruler_place(ruler, 0);

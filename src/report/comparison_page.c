@@ -35,8 +35,7 @@ static void add_ranking(const Report *report) {
     double least = INFINITY, most = 0;
     for (int i = 0; i < count; i++) {
         Estimate estimate = comparison->results[i].objective;
-        bars[i] =
-            (Bar){comparison->results[i].name, estimate.mean, estimate.low, estimate.high, NULL};
+        bars[i] = (Bar){comparison->results[i].name, estimate.mean, estimate.low, estimate.high};
         least = fmin(least, estimate.mean);
         most = fmax(most, estimate.mean);
     }
@@ -168,7 +167,8 @@ static void add_first_run(const Report *report) {
     }
 }
 
-void page_curve(Page *page, const Curve *curve, const char *policy, const char *prefix) {
+/* A figure for each column of the curve that changes, against the first. */
+static void page_curve(Page *page, const Curve *curve, const char *policy, const char *prefix) {
     int rows = (int)curve->row_count, columns = curve->column_count;
     Arena *arena = page ? page_arena(page) : NULL;
     double *by_column = arena && rows > 1 ? ARENA_NEW(arena, double, rows *columns) : NULL;
@@ -202,8 +202,8 @@ static void add_curves(const Report *report) {
             continue;
         if (shown++ == 0)
             page_heading(report->page, "Learning");
-        page_curve(report->page, &result->curve, result->name,
-                   SAY("%s%s-", report->prefix, result->name));
+        const char *stem = agent_find(result->name) ? result->name : SAY("rank%d", i + 1);
+        page_curve(report->page, &result->curve, result->name, SAY("%s%s-", report->prefix, stem));
     }
 }
 
@@ -216,7 +216,8 @@ static void claim_colours(const Report *report) {
                 page_colour(report->page, comparison->results[i].name);
 }
 
-void page_comparison(Page *page, const Comparison *comparison, const char *prefix) {
+/* The answer, the tables and the figures, whose names start with `prefix`. */
+static void page_comparison(Page *page, const Comparison *comparison, const char *prefix) {
     if (!page)
         return;
     const Result *best = &comparison->results[0];

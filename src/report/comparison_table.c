@@ -6,8 +6,6 @@
 #include "report/sentences.h"
 #include "study/results.h"
 
-static const Scale PERCENT = {0.01, "%", 1};
-
 /* The metrics shown beside the objective, each in one unit down its column. */
 typedef struct {
     int count;

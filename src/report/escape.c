@@ -5,6 +5,7 @@
 
 enum { NOT_UTF8 = 0x110000 };
 
+/* The C library decodes and measures only in a UTF-8 locale, which a system need not have. */
 uint32_t next_character(const char **text) {
     static const uint32_t LEAST[] = {0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)(*text)++;

@@ -47,6 +47,7 @@ static void add_row(Sheet *sheet, const char *path, const json_t *value, bool ex
     free(text);
 }
 
+/* A row for each value, named by its dotted path. `exact` keeps every digit. */
 static void add_rows(Sheet *sheet, const char *path, const json_t *value, bool exact) {
     const char *key = NULL;
     json_t *item = NULL;
@@ -65,19 +66,15 @@ static void add_rows(Sheet *sheet, const char *path, const json_t *value, bool e
         add_row(sheet, path, value, exact);
 }
 
-void facts_table(Sheet *sheet, const char *title, const json_t *facts, bool exact) {
-    sheet_table(sheet, "%s", title);
-    sheet_column(sheet, ALIGN_LEFT, "key");
-    sheet_column(sheet, ALIGN_LEFT, "value");
-    add_rows(sheet, "", facts, exact);
-}
-
 Status facts_write(json_t *facts, const char *title, Format format, bool styled, FILE *stream,
                    Error *error) {
     if (format == FORMAT_JSON || !facts)
         return json_write(facts, stream, error);
     Sheet sheet = {.styled = styled};
-    facts_table(&sheet, title, facts, format == FORMAT_CSV);
+    sheet_table(&sheet, "%s", title);
+    sheet_column(&sheet, ALIGN_LEFT, "key");
+    sheet_column(&sheet, ALIGN_LEFT, "value");
+    add_rows(&sheet, "", facts, format == FORMAT_CSV);
     json_decref(facts);
     Status status = sheet_write(&sheet, format, stream, error);
     sheet_free(&sheet);

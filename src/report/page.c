@@ -1,6 +1,5 @@
 #include "report/page.h"
 
-#include <errno.h>
 #include <fnmatch.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -11,10 +10,7 @@
 #include "base/output_file.h"
 #include "report/canvas.h"
 #include "report/escape.h"
-
-typedef struct {
-    const char *name, *svg, *csv;
-} SavedFigure;
+#include "report/figure_files.h"
 
 struct Page {
     FILE *html;
@@ -172,31 +168,6 @@ void page_add_figure(Page *page, const Figure *figure, const char *svg, const ch
     fputs("</figure>\n", page->html);
 }
 
-static Status save_text(const char *path, const char *text, const char *ending, Error *error) {
-    OutputFile file;
-    if (!path)
-        return error_memory(error);
-    TRY(output_open(&file, path, error));
-    fputs(text, file.stream);
-    fputs(ending, file.stream);
-    return output_close(&file, STATUS_OK, error);
-}
-
-static Status save_figures(Page *page, const char *folder, Error *error) {
-    if (!folder)
-        return error_memory(error);
-    if (page->figure_count > 0 && mkdir(folder, 0777) != 0 && errno != EEXIST)
-        return error_failed(error, "%s: could not be made: %s", folder, strerror(errno));
-    for (size_t i = 0; i < page->figure_count; i++) {
-        const SavedFigure *figure = &page->figures[i];
-        TRY(save_text(arena_printf(&page->arena, "%s/%s.svg", folder, figure->name), figure->svg,
-                      "", error));
-        TRY(save_text(arena_printf(&page->arena, "%s/%s.csv", folder, figure->name), figure->csv,
-                      "", error));
-    }
-    return STATUS_OK;
-}
-
 static const char *folder_beside(const char *path, Arena *arena) {
     const char *dot = strrchr(path, '.');
     size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
@@ -209,16 +180,11 @@ Status page_check_path(const char *path, Error *error) {
         fnmatch("*.html", path, FNM_CASEFOLD) == 0 || stat(path, &target) != 0 ||
         !S_ISREG(target.st_mode) || target.st_size == 0)
         return STATUS_OK;
-    char start[sizeof "<!DOCTYPE html>" - 1];
-    FILE *file = fopen(path, "rbe");
-    bool is_page =
-        file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, HEAD, sizeof start) == 0;
-    if (file)
-        fclose(file);
-    return is_page ? STATUS_OK
-                   : error_at(error, path, 0,
-                              "a report would replace this file, which is no HTML page; choose a "
-                              "name that ends in .html");
+    if (file_starts_with(path, "<!DOCTYPE html>"))
+        return STATUS_OK;
+    return error_at(error, path, 0,
+                    "a report would replace this file, which is no HTML page; choose a name that "
+                    "ends in .html");
 }
 
 Status page_save(Page *page, const char *path, const char *folder, Error *error) {
@@ -229,7 +195,17 @@ Status page_save(Page *page, const char *path, const char *folder, Error *error)
         return error_memory(error);
     struct stat target;
     bool is_stream = path && stat(path, &target) == 0 && !S_ISREG(target.st_mode);
-    if (folder || (path && !is_stream))
-        TRY(save_figures(page, folder ? folder : folder_beside(path, &page->arena), error));
-    return path ? save_text(path, page->text, "</body>\n</html>\n", error) : STATUS_OK;
+    const char *own = path && !is_stream && !folder ? folder_beside(path, &page->arena) : NULL;
+    if (page->arena.failed)
+        return error_memory(error);
+    if (folder || own)
+        TRY(figures_save(page->figures, page->figure_count, own ? own : folder, error));
+    if (own)
+        figures_remove_others(page->figures, page->figure_count, own);
+    if (!path)
+        return STATUS_OK;
+    OutputFile file;
+    TRY(output_open(&file, path, error));
+    fprintf(file.stream, "%s</body>\n</html>\n", page->text);
+    return output_close(&file, STATUS_OK, error);
 }

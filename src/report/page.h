@@ -38,5 +38,6 @@ int page_colour(Page *page, const char *name);
 Status page_check_path(const char *path, Error *error);
 
 /* Writes the figures as NAME.svg and NAME.csv in `folder`, and then the page to `path`. A NULL
- * folder for "x/report.html" is "x/report-figures". With a NULL `path`, writes only the figures. */
+ * folder for "x/report.html" is "x/report-figures", which is cleared of an earlier report's
+ * figures. With a NULL `path`, writes only the figures. */
 Status page_save(Page *page, const char *path, const char *folder, Error *error);

@@ -77,7 +77,7 @@ Readable readable(MetricUnit unit, double value) {
 }
 
 Readable readable_change(double change) {
-    Readable size = readable_scaled((Scale){0.01, "%", 1}, fabs(change)), result;
+    Readable size = readable_scaled(PERCENT, fabs(change)), result;
     snprintf(result.text, sizeof result.text, "%s%.60s",
              change > 0 && isfinite(change)   ? "+"
              : change < 0 && isfinite(change) ? "-"

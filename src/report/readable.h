@@ -23,6 +23,8 @@ typedef struct {
     int decimals;
 } Scale;
 
+#define PERCENT ((Scale){0.01, "%", 1})
+
 /* The unit and decimals that give `typical` this many significant digits. */
 Scale scale_for(MetricUnit unit, double typical, int digits);
 

@@ -4,8 +4,6 @@
 #include "report/readable.h"
 #include "report/reproduce_table.h"
 
-static const Scale PERCENT = {0.01, "%", 1};
-
 static Scale scale_of(const Measure *measure, double value) {
     if (measure->is_timing)
         return scale_for(measure->unit, value, 2);

@@ -4,26 +4,20 @@
 #include "base/csv.h"
 #include "base/json_output.h"
 #include "report/reproduce_table.h"
+#include "study/results.h"
 #include "study/sweep_folder.h"
 
-static json_t *interval_json(Estimate estimate) {
-    return isfinite(estimate.low) && isfinite(estimate.high)
-               ? json_pack("[ff]", estimate.low, estimate.high)
-               : json_null();
-}
-
 static json_t *finding_json(const Finding *finding) {
-    json_t *json =
-        json_pack("{ss ss? ss so s{so so} so}", "measure", finding->measure->key, "method",
-                  *finding->method ? finding->method : NULL, "policy", finding->policy, "paper",
-                  json_figure(finding->paper), "ours", "mean", json_figure(finding->ours.mean),
-                  "ci95", interval_json(finding->ours), "gap", json_figure(finding_gap(finding)));
+    json_t *json = json_pack("{ss ss? ss so so so}", "measure", finding->measure->key, "method",
+                             *finding->method ? finding->method : NULL, "policy", finding->policy,
+                             "paper", json_figure(finding->paper), "ours",
+                             with_estimate(json_object(), "mean", finding->ours), "gap",
+                             json_figure(finding_gap(finding)));
     if (!finding->against.subject)
         return json;
     return json_with_key(json, "against",
-                         json_pack("{ss so so}", "policy", finding->against_name, "change",
-                                   json_figure(finding->change.mean), "ci95",
-                                   interval_json(finding->change)));
+                         with_estimate(json_pack("{ss}", "policy", finding->against_name), "change",
+                                       finding->change));
 }
 
 static json_t *reproduction_json(const Reproduction *reproduction, bool timing) {

@@ -150,7 +150,7 @@ static void add_panel(Page *page, const Layout *layout, int panel, Shown shown, 
             low[i] = estimate.low;
             high[i] = estimate.high;
         }
-        series[policy] = (Series){summary->policies[policy], count, x, y, low, high, NULL, false};
+        series[policy] = (Series){summary->policies[policy], count, x, y, low, high};
     }
     chart.series = series;
     chart.series_count = summary->policy_count;

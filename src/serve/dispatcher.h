@@ -8,7 +8,7 @@
 #include "serve/recorder.h"
 #include "serve/trial.h"
 
-typedef enum { REPLY_STEERED, REPLY_ADVISED, REPLY_ABSTAINED, REPLY_KINDS } ReplyKind;
+enum { REPLY_STEERED, REPLY_ADVISED, REPLY_ABSTAINED, REPLY_KINDS };
 
 typedef enum {
     END_COMPLETED,
@@ -19,7 +19,7 @@ typedef enum {
     END_KINDS,
 } EndKind;
 
-typedef enum { REFUSAL_CONNECTION, REFUSAL_REQUEST, REFUSAL_SLOW, REFUSAL_KINDS } RefusalKind;
+enum { REFUSAL_CONNECTION, REFUSAL_REQUEST, REFUSAL_SLOW, REFUSAL_KINDS };
 
 enum { RESPONSE_BUCKETS = 16, REMEMBERED_ENDS = 1 << 16 };
 
@@ -60,8 +60,8 @@ typedef struct {
 } Dispatcher;
 
 /* These two take over `setup`, even if they fail. Free the dispatcher either way. A failed
- * dispatcher_adopt changes nothing; a
- * successful one keeps the tasks in flight and what was learned, and begins a trial anew. */
+ * dispatcher_adopt changes nothing; a successful one keeps the tasks in flight and what was
+ * learned, and begins a trial anew. */
 Status dispatcher_create(Setup *setup, const Control *control, Dispatcher **dispatcher,
                          Error *error);
 Status dispatcher_adopt(Dispatcher *dispatcher, double now, Setup *setup, Error *error);

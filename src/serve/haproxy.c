@@ -62,7 +62,7 @@ static bool is_ready(Span row, Span *name) {
            !((int)administration & MAINTENANCE_OR_DRAIN) && count_of(column[7]) > 0;
 }
 
-typedef enum { SERVER_ABSENT, SERVER_DOWN, SERVER_READY } ServerState;
+enum { SERVER_ABSENT, SERVER_DOWN, SERVER_READY };
 
 Status haproxy_hear_states(Dispatcher *dispatcher, double now, Span answer, Error *mismatch,
                            Error *error) {

@@ -57,15 +57,12 @@ SpopItem spop_read_item(SpopReader *reader) {
     SpopItem item = {.name = spop_read_name(reader), .text = EMPTY_SPAN};
     int byte = spop_read_byte(reader), type = byte & 0xf;
     if (type == TYPE_BOOLEAN) {
-        item.kind = SPOP_BOOLEAN;
         item.number = (byte & FLAG_TRUE) != 0;
     } else if (type >= TYPE_INT32 && type <= TYPE_UINT64) {
-        item.kind = SPOP_NUMBER;
         item.number = (int64_t)spop_read_varint(reader);
     } else if (type == TYPE_IPV4 || type == TYPE_IPV6) {
         read_bytes(reader, type == TYPE_IPV4 ? 4 : 16);
     } else if (type == TYPE_STRING || type == TYPE_BINARY) {
-        item.kind = SPOP_TEXT;
         item.text = spop_read_name(reader);
     } else {
         reader->failed |= type != TYPE_NULL;
@@ -112,19 +109,19 @@ void spop_write_header(SpopWriter *writer, SpopFrameType type, uint64_t stream, 
     spop_write_varint(writer, frame);
 }
 
-void spop_write_name(SpopWriter *writer, const char *name) {
+static void write_name(SpopWriter *writer, const char *name) {
     spop_write_varint(writer, strlen(name));
     write_bytes(writer, name, strlen(name));
 }
 
 void spop_write_text(SpopWriter *writer, const char *name, const char *text) {
-    spop_write_name(writer, name);
+    write_name(writer, name);
     spop_write_byte(writer, TYPE_STRING);
-    spop_write_name(writer, text);
+    write_name(writer, text);
 }
 
 void spop_write_number(SpopWriter *writer, const char *name, uint32_t number) {
-    spop_write_name(writer, name);
+    write_name(writer, name);
     spop_write_byte(writer, TYPE_UINT32);
     spop_write_varint(writer, number);
 }

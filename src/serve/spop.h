@@ -23,11 +23,8 @@ typedef struct {
     uint64_t stream, frame;
 } SpopHeader;
 
-typedef enum { SPOP_OTHER, SPOP_BOOLEAN, SPOP_NUMBER, SPOP_TEXT } SpopKind;
-
 typedef struct {
     Span name;
-    SpopKind kind;
     int64_t number; /* also of a boolean */
     Span text;      /* empty unless it is text */
 } SpopItem;
@@ -61,6 +58,5 @@ typedef struct {
 void spop_write_header(SpopWriter *writer, SpopFrameType type, uint64_t stream, uint64_t frame);
 void spop_write_byte(SpopWriter *writer, int byte);
 void spop_write_varint(SpopWriter *writer, uint64_t value);
-void spop_write_name(SpopWriter *writer, const char *name);
 void spop_write_text(SpopWriter *writer, const char *name, const char *text);
 void spop_write_number(SpopWriter *writer, const char *name, uint32_t number);

@@ -97,9 +97,6 @@ typedef struct {
     Arena arena;
 } Reproduction;
 
-/* Rows of two strings, name and title. */
-Names paper_names(void);
-
 /* Checks every scenario, and only then makes the folder. Free the result even if this fails. */
 Status reproduction_plan(const ReproduceRequest *request, const Control *control,
                          Reproduction **result, Error *error);

@@ -6,7 +6,7 @@
 
 static const char *const TIMINGS[] = {"train_seconds", "run_cpu_seconds", "tasks_per_second"};
 
-static json_t *with_estimate(json_t *object, const char *key, Estimate estimate) {
+json_t *with_estimate(json_t *object, const char *key, Estimate estimate) {
     json_t *interval = isfinite(estimate.low) && isfinite(estimate.high)
                            ? json_pack("[ff]", estimate.low, estimate.high)
                            : json_null();

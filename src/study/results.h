@@ -7,6 +7,9 @@
 /* NULL if memory runs out. Only `timing` differs from one run of a command to the next. */
 json_t *comparison_json(const Comparison *comparison, bool timing);
 
+/* Adds the mean under `key`, and "ci95", as json_with_key would. */
+json_t *with_estimate(json_t *object, const char *key, Estimate estimate);
+
 /* Reads {"mean": …, "ci95": …} or {"change": …, "ci95": …}; all NAN for anything else. */
 Estimate estimate_from_json(const json_t *figure);
 

@@ -146,6 +146,15 @@ TEST(a_report_does_not_grow_with_the_tasks) {
     assert_between((double)many, 0, 1e5);
 }
 
+TEST(a_report_clears_the_last_ones_figures_and_leaves_the_users_files) {
+    const char *line = "compare cloud --set workload.tasks=300 --seeds 2 --report again.html";
+    skedge_ok("%s --policies random,round-robin", line);
+    shell("cd again-figures && cp load-rank2.svg mine.svg && cp load-rank2.csv mine.csv");
+    skedge_ok("%s --policies random", line);
+    assert_string_equal(shell("cd again-figures && ls *rank2* mine* load*").out,
+                        "load-rank1.csv\nload-rank1.svg\nmine.csv\nmine.svg\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_comparison_opens_with_its_answer_and_has_every_figure),
@@ -156,6 +165,7 @@ int main(void) {
         cmocka_unit_test(charts_of_any_values_are_laid_out),
         cmocka_unit_test(the_check_sees_the_faults_that_it_looks_for),
         cmocka_unit_test(a_report_does_not_grow_with_the_tasks),
+        cmocka_unit_test(a_report_clears_the_last_ones_figures_and_leaves_the_users_files),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     if (browser.pid)

@@ -23,10 +23,6 @@ static const struct {
      lay_out_edge, 3},
 };
 
-Names paper_names(void) {
-    return NAMES_OF(PAPERS);
-}
-
 const char *protocol_text(Protocol *protocol, const char *format, ...) {
     char text[256];
     va_list arguments;
@@ -104,7 +100,6 @@ static Status fill_subject(Protocol *protocol, const SubjectRequest *asked, Subj
 
 const Subject *protocol_subject(Protocol *protocol, SubjectRequest request) {
     Subject *subject = &protocol->subjects[protocol->subject_count++];
-    subject->policy = request.policy;
     if (protocol->error.status == STATUS_OK)
         (void)fill_subject(protocol, &request, subject, &protocol->error);
     return subject;
@@ -113,10 +108,10 @@ const Subject *protocol_subject(Protocol *protocol, SubjectRequest request) {
 Status reproduction_plan(const ReproduceRequest *request, const Control *control,
                          Reproduction **result, Error *error) {
     *result = NULL;
-    int paper = names_find(paper_names(), request->paper);
+    int paper = names_find(NAMES_OF(PAPERS), request->paper);
     if (paper < 0) {
         Status status = error_input(error, "no paper is called '%s'", request->paper);
-        names_suggest(paper_names(), request->paper, error);
+        names_suggest(NAMES_OF(PAPERS), request->paper, error);
         return status;
     }
     Reproduction *reproduction = *result = calloc(1, sizeof *reproduction);

@@ -6,7 +6,6 @@
 
 struct Subject {
     Scenario *scenario;
-    const char *policy;
     int count;
     Trial **trials; /* [count] one for each training seed; subjects share those that are alike */
 };
