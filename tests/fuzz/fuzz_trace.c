@@ -1,7 +1,9 @@
-/* Every trace format, plain or packed. */
+/* Every trace format, plain or packed. In the format "mapped", the first line holds the keys of a
+ * workload, such as `columns`. */
 #include <math.h>
 
 #include "fuzz.h"
+#include "input/span.h"
 #include "input/trace.h"
 
 static void check(TraceFile *file) {
@@ -32,10 +34,9 @@ static void check(TraceFile *file) {
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const char *path = fuzz_file(data, size);
-    TraceRequest request = {
-        .paths = &path, .path_count = 1, .format = fuzz_format(), .observations = size % 2};
+static void read_and_check(Span text, const char *format, const Setting *workload) {
+    const char *path = fuzz_file((const uint8_t *)text.at, span_length(text));
+    TraceRequest request = {&path, 1, format, workload, .observations = span_length(text) % 2};
     Error error;
     TraceFile *file;
     Status status = trace_read(&request, NULL, &file, &error);
@@ -43,5 +44,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (status == STATUS_OK)
         check(file);
     trace_free(file);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Span text = {(const char *)data, (const char *)data + size};
+    if (!fuzz_format() || strcmp(fuzz_format(), "mapped") != 0) {
+        read_and_check(text, fuzz_format(), NULL);
+        return 0;
+    }
+    Span keys = span_take_until(&text, '\n');
+    Arena arena = {0};
+    Setting *workload;
+    Error error;
+    if (settings_parse(keys.at, span_length(keys), NULL, &arena, &workload, &error) == STATUS_OK)
+        read_and_check(text, NULL, workload);
+    arena_free(&arena);
     return 0;
 }

@@ -17,7 +17,7 @@ shift 2
 all_names() {
     basename -s .c "$root"/tests/fuzz/fuzz_*.c | cut -c6-
     sed -n 's/^    {"\([a-z0-9-]*\)", .*/trace:\1/p' "$root/src/input/trace/layouts.c"
-    echo trace:jsonl topology:{gml,graphml,raycloudsim,positions}
+    echo trace:{jsonl,mapped} topology:{gml,graphml,raycloudsim,positions}
 }
 
 # seed TARGET FORMAT: fills ./corpus.
