@@ -10,9 +10,10 @@
 bool sim_foresees(const Sim *sim);
 
 /* For turns over more runs than the cache holds: these start to load what an answer to the open
- * decision will need. The second reads what the first loads, so let some time pass between them. */
+ * decision will need. Each reads what the one before loads, so let some time pass between them. */
 void sim_prefetch(const Sim *sim, const Decision *decision);
 void sim_prefetch_parts(const Sim *sim, int answer);
+void sim_prefetch_tasks(const Sim *sim, int answer);
 
 static inline void prefetch(const void *start, size_t size) {
     enum { LINE = 64 };

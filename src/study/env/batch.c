@@ -66,18 +66,19 @@ void env_batch_show(const EnvBatch *batch, const BatchOutput *output) {
 
 /* A few hundred runs do not fit in a core's cache. While one is stepped, those that follow it are
  * loaded in stages, each of which finds its addresses in what the one before has loaded. */
-static void prefetch_ahead(const Env *env, const int64_t *action, ptrdiff_t way) {
-    const Env *next = env + way, *later = env + 2 * way;
-    prefetch(env + 3 * way, sizeof *env);
-    if (later->decision) {
-        sim_prefetch(later->sim, later->decision);
-        __builtin_prefetch(later->rewards.paid);
-        __builtin_prefetch(later->rewards.ended.of);
-        if (later->history.size)
-            __builtin_prefetch(later->history.actions + later->history.size);
+ALWAYS_INLINE void prefetch_ahead(const Env *env, const int64_t *action, ptrdiff_t way) {
+    const Env *next = env + way, *second = next + way, *third = second + way;
+    prefetch(third + way, offsetof(Env, rewards.feed));
+    if (third->decision) {
+        sim_prefetch(third->sim, third->decision);
+        __builtin_prefetch(third->rewards.ended.of);
+        if (third->history.size)
+            __builtin_prefetch(third->history.actions + third->history.size);
     }
+    if (second->stage == ENV_RUNNING && second->decision)
+        sim_prefetch_parts(second->sim, (int)action[2 * way]);
     if (next->stage == ENV_RUNNING && next->decision)
-        sim_prefetch_parts(next->sim, (int)action[way]);
+        sim_prefetch_tasks(next->sim, (int)action[way]);
 }
 
 static bool has_ended(const Env *env) {
@@ -87,7 +88,8 @@ static bool has_ended(const Env *env) {
 Status env_batch_step(EnvBatch *batch, const int64_t *actions, const BatchOutput *output,
                       Error *error) {
     for (int i = 0; i < batch->count; i++) {
-        if (has_ended(&batch->envs[i]) || !env_check(&batch->envs[i], &actions[i], error))
+        Env *env = &batch->envs[i];
+        if (has_ended(env) || !env_check(env, &actions[i], error))
             continue;
         Error cause = *error;
         error_write(error, cause.status, NULL, 0, "environment %d: %s", i, cause.message);
@@ -98,10 +100,10 @@ Status env_batch_step(EnvBatch *batch, const int64_t *actions, const BatchOutput
     int way = batch->backwards ? -1 : 1;
     for (int left = batch->count, i = batch->backwards ? left - 1 : 0; left--; i += way) {
         Env *env = &batch->envs[i];
-        if (left >= 3)
+        if (left >= 4)
             prefetch_ahead(env, &actions[i], way);
         TRY(has_ended(env) ? env_batch_next_episode(batch, i, error)
-                           : env_step(env, &actions[i], error));
+                           : env_take_step(env, &actions[i], error));
         gather_row(batch, i, output);
     }
     compress_rows(batch, output);

@@ -16,6 +16,11 @@ void env_free(Env *env) {
     arena_free(&env->arena);
 }
 
+static void open_decision(Env *env) {
+    env->decision = sim_next(env->sim);
+    env->all_allowed = !env->decision || env->decision->all_allowed;
+}
+
 Status env_reset(Env *env, uint64_t seed, uint64_t index, Error *error) {
     const EnvPlan *plan = env->plan;
     if (seed > MAX_SEED)
@@ -32,7 +37,7 @@ Status env_reset(Env *env, uint64_t seed, uint64_t index, Error *error) {
                           .ends_early = !plan->rules.by_device};
     TRY(sim_create(plan->model, &options, &env->sim, error));
     TRY(rewards_begin(&env->rewards, &plan->rules, &options.episode, env->sim, error));
-    env->decision = sim_next(env->sim);
+    open_decision(env);
     env->rewards.now = sim_now(env->sim);
     if (plan->rules.by_device)
         round_open(&env->round, env->decision);
@@ -41,16 +46,14 @@ Status env_reset(Env *env, uint64_t seed, uint64_t index, Error *error) {
 }
 
 Status env_check(Env *env, const int64_t *actions, Error *error) {
-    const Decision *decision = env->decision;
     if (env->stage != ENV_RUNNING)
         return error_failed(error, "%s; reset the environment before a step",
                             env->stage == ENV_UNSTARTED ? "no episode has begun"
                                                         : "the episode has ended");
     if (env->plan->rules.by_device)
         return round_plan(&env->round, actions, error);
-    bool any = !decision || decision->all_allowed;
-    return action_check(env->plan->model, any ? NULL : (const int8_t *)decision_allowed(decision),
-                        *actions, error);
+    const bool *allowed = env->all_allowed ? NULL : decision_allowed(env->decision);
+    return action_check(env->plan->model, (const int8_t *)allowed, *actions, error);
 }
 
 static bool remember(EnvHistory *history, unsigned action) {
@@ -76,7 +79,7 @@ static int64_t recall(const EnvHistory *history, size_t *at) {
 
 static void place(Env *env, int candidate) {
     sim_answer(env->sim, candidate);
-    env->decision = sim_next(env->sim);
+    open_decision(env);
 }
 
 static bool play_task(Env *env, int candidate) {
@@ -97,6 +100,10 @@ static bool play_round(Env *env) {
 
 Status env_step(Env *env, const int64_t *actions, Error *error) {
     TRY(env_check(env, actions, error));
+    return env_take_step(env, actions, error);
+}
+
+Status env_take_step(Env *env, const int64_t *actions, Error *error) {
     env->stage = ENV_UNSTARTED; /* unless all goes well */
     rewards_open(&env->rewards);
     if (!(env->plan->rules.by_device ? play_round(env) : play_task(env, (int)*actions)))

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const EnvPlan *plan;
     EnvStage stage;
+    bool all_allowed; /* as `decision` has it, so that a check need not load that */
     Sim *sim;
     const Decision *decision; /* to be answered next, or NULL */
     EnvHistory history;
@@ -35,8 +36,9 @@ Status env_reset(Env *env, uint64_t seed, uint64_t index, Error *error);
 /* Takes one action, or by device one for each lane. Actions that are refused change nothing. */
 Status env_step(Env *env, const int64_t *actions, Error *error);
 
-/* What env_step would refuse. */
+/* Its two halves, so that the actions for many can be checked before any is taken. */
 Status env_check(Env *env, const int64_t *actions, Error *error);
+Status env_take_step(Env *env, const int64_t *actions, Error *error);
 
 /* Brings it to where another with the same plan was. */
 Status env_replay(Env *env, const EnvHistory *history, Error *error);

@@ -104,7 +104,7 @@ VECTORIZED void env_compress(float *values, size_t count) {
     }
 }
 
-static double value_of_task(Shown kind, const Decision *decision) {
+ALWAYS_INLINE double value_of_task(Shown kind, const Decision *decision) {
     const Task *task = decision->task;
     switch (kind) {
     case SHOWN_WORK:
@@ -126,6 +126,8 @@ static double value_of_task(Shown kind, const Decision *decision) {
 
 static double value_of_candidate(Shown kind, const Decision *decision, int candidate) {
     switch (kind) {
+    case SHOWN_HELD:
+        return decision_held(decision, candidate);
     case SHOWN_SPEED:
         return decision_speed(decision, candidate);
     case SHOWN_BACKLOG:
@@ -137,41 +139,58 @@ static double value_of_candidate(Shown kind, const Decision *decision, int candi
     }
 }
 
-static void read_candidates(Shown kind, const Decision *decision, const Forecasts *all,
-                            double per_unit, float *values) {
-    const int count = decision->count;
-    if (kind <= SHOWN_FINISH) {
-        const double *seconds = kind == SHOWN_WAIT     ? all->wait
-                                : kind == SHOWN_RUN    ? all->run
-                                : kind == SHOWN_FINISH ? all->finish
-                                                       : all->transfer;
-        for (int i = 0; i < count; i++)
-            values[i] = (float)(seconds[i] * per_unit);
-    } else if (kind == SHOWN_HELD) {
-        for (int i = 0; i < count; i++)
-            values[i] = (float)(decision_held(decision, i) * per_unit);
-    } else {
-        for (int i = 0; i < count; i++)
-            values[i] = (float)(value_of_candidate(kind, decision, i) * per_unit);
+enum { VECTOR = 4 };
+
+ALWAYS_INLINE void scale_run(const void *from, bool are_ints, int count, double per_unit,
+                             float *restrict values) {
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+        values[i] =
+            (float)((are_ints ? ((const int *)from)[i] : ((const double *)from)[i]) * per_unit);
+}
+
+/* In whole vectors, of which the last may overlap the one before. */
+ALWAYS_INLINE void scale(const void *from, bool are_ints, int count, double per_unit,
+                         float *values) {
+    const ptrdiff_t size = are_ints ? sizeof(int) : sizeof(double), last = count - VECTOR;
+    if (last < 0) {
+        scale_run(from, are_ints, count, per_unit, values);
+        return;
+    }
+    for (ptrdiff_t at = 0; at < last; at += VECTOR)
+        scale_run((const char *)from + at * size, are_ints, VECTOR, per_unit, values + at);
+    scale_run((const char *)from + last * size, are_ints, VECTOR, per_unit, values + last);
+}
+
+VECTORIZED static void gather(const EnvFeatures *features, const Decision *decision,
+                              float *values) {
+    const Forecasts *all = decision_forecasts(decision);
+    const double *const times[] = {all->wait, all->run, all->transfer, all->finish};
+    const int count = decision->count, nodes = decision->model->node_count;
+    for (const EnvFeature *feature = features->of; feature < features->of + features->count;
+         feature++) {
+        const Shown kind = feature->kind;
+        const double per_unit = feature->per_unit;
+        if (kind < SHOWN_WAIT) {
+            *values++ = (float)(value_of_task(kind, decision) * per_unit);
+            continue;
+        }
+        int done = kind <= SHOWN_FINISH ? count : kind == SHOWN_HELD ? nodes : 0;
+        if (kind == SHOWN_HELD)
+            scale(decision_held_by_nodes(decision), true, done, per_unit, values);
+        else if (kind <= SHOWN_FINISH)
+            scale(times[kind - SHOWN_WAIT], false, done, per_unit, values);
+        for (; done < count; done++)
+            values[done] = (float)(value_of_candidate(kind, decision, done) * per_unit);
+        values += count;
     }
 }
 
 void env_features_gather(const EnvFeatures *features, const Decision *decision, float *values) {
-    if (!decision) {
+    if (decision)
+        gather(features, decision, values);
+    else
         memset(values, 0, features->width * sizeof *values);
-        return;
-    }
-    const Forecasts *all = decision_forecasts(decision);
-    float *next = values;
-    for (const EnvFeature *feature = features->of; feature < features->of + features->count;
-         feature++) {
-        if (feature->per_candidate) {
-            read_candidates(feature->kind, decision, all, feature->per_unit, next);
-            next += decision->count;
-        } else {
-            *next++ = (float)(value_of_task(feature->kind, decision) * feature->per_unit);
-        }
-    }
 }
 
 void env_features_read(const EnvFeatures *features, const Decision *decision, float *values) {

@@ -99,7 +99,8 @@ Status rewards_begin(Rewards *rewards, const RewardRules *rules, const Episode *
                      const Sim *sim, Error *error) {
     rewards_free(rewards);
     rewards->rules = rules;
-    rewards->paid = calloc((size_t)account_count(rules), sizeof *rewards->paid);
+    rewards->paid = rules->by_device ? ARENA_NEW(&rewards->arena, double, account_count(rules))
+                                     : &rewards->only_account;
     if (!rewards->paid)
         return error_memory(error);
     if (sim_foresees(sim)) {
@@ -122,7 +123,6 @@ void rewards_free(Rewards *rewards) {
     feed_free(&rewards->feed);
     arena_free(&rewards->arena);
     free(rewards->ended.of);
-    free(rewards->paid);
     *rewards = (Rewards){0};
 }
 

@@ -35,7 +35,8 @@ Status reward_rules_price_drops(RewardRules *rules, Episode episode, double task
 /* Starts as {0}. */
 typedef struct {
     const RewardRules *rules;
-    double *paid;    /* [accounts] by the last settlement */
+    double *paid; /* [accounts] by the last settlement */
+    double only_account;
     EndedList ended; /* the tasks that it covers */
     bool settled, out_of_memory;
 
