@@ -47,8 +47,9 @@ static inline void calendar_set(Calendar *calendar, int station, double time) {
     for (; at > 1; at /= 2) {
         matches[at] = (Match){key, winner};
         Match rival = matches[at ^ 1];
-        int64_t loses = -(int64_t)(rival.time - (int64_t)(at & 1) < key);
-        winner ^= (winner ^ rival.station) & loses;
+        winner = __builtin_expect_with_probability(rival.time - (int64_t)(at & 1) < key, 1, 0.5)
+                     ? rival.station
+                     : winner;
         key = rival.time < key ? rival.time : key;
     }
     matches[1] = (Match){key, winner};

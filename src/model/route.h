@@ -52,6 +52,10 @@ typedef struct {
 
 Service station_service(const Model *model, int station);
 
+static inline double equal_share(int cores, int64_t sharers) {
+    return cores / greater((double)sharers, cores);
+}
+
 /* The rate of each of `sharers` tasks on a station that is shared, as a part of a core's. */
 static inline double station_share(const Model *model, int station, Service service,
                                    int64_t sharers) {
@@ -60,7 +64,7 @@ static inline double station_share(const Model *model, int station, Service serv
         int64_t entry = sharers < node->throughput_count ? sharers : node->throughput_count;
         return node->throughput[entry - 1] / (double)sharers;
     }
-    return service.cores / (double)(sharers > service.cores ? sharers : service.cores);
+    return equal_share(service.cores, sharers);
 }
 
 static inline double node_speed(const Node *node, const Task *task) {

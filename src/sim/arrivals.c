@@ -26,6 +26,7 @@ struct Source {
     double clock; /* of the Poisson process; or the tick, counted from 0 */
     double gap;   /* mean seconds between tasks; or for bernoulli, -1 / ln(1 - p) */
     Period ticks;
+    double tick_time;
     Agenda bursty;
     BurstyLane *lanes;
 };
@@ -61,10 +62,11 @@ static void skip_cells(Source *source, double cells) {
     if (lane >= lanes) {
         double ticks = floor(lane / lanes);
         source->clock += ticks;
+        source->tick_time = period_time(&source->ticks, source->clock);
         lane = lesser(greater(lane - ticks * lanes, 0), lanes - 1);
     }
     source->lane = (int)lane;
-    source->time = period_time(&source->ticks, source->clock);
+    source->time = source->tick_time;
 }
 
 ALWAYS_INLINE bool advance(Source *source, ArrivalProcess process) {

@@ -34,8 +34,13 @@ void sim_prefetch_parts(const Sim *sim, int answer) {
     prefetch(view->ledgers.held, nodes * sizeof(int));
     prefetch(view->ledgers.busy_until, nodes * sizeof(double));
     prefetch(view->forecasts.wait, 4 * nodes * sizeof(double));
-    if (!view->foreseen)
+    if (!view->foreseen) {
+        prefetch(sim->jobs.unused, sizeof(Job));
+        prefetch(view->bookings.unused, 3 * view->booking_size);
+        for (size_t i = 0; i < nodes; i++)
+            prefetch(&view->ledgers.of[i], offsetof(Ledger, waiting));
         return;
+    }
     prefetch(view->first_ends.matches, (view->first_ends.leaves + nodes) * sizeof(Match));
     prefetch(view->foreseen, nodes * sizeof *view->foreseen);
     __builtin_prefetch(view->foreseen_pool.unused);

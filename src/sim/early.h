@@ -17,6 +17,8 @@ void sim_prefetch_tasks(const Sim *sim, int answer);
 
 static inline void prefetch(const void *start, size_t size) {
     enum { LINE = 64 };
+    if (!start)
+        return;
     for (size_t at = 0; at < size; at += LINE)
         __builtin_prefetch((const char *)start + at);
     __builtin_prefetch((const char *)start + size - 1);

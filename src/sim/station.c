@@ -36,8 +36,8 @@ static inline void settle(Station *station, double now) {
         station->clock = station->use = 0;
     } else {
         station->clock = clock_at(station, now);
-        station->use += (now - station->clock_time) *
-                        lesser(station->service.cores / (double)station->busy_cores, 1);
+        station->use +=
+            (now - station->clock_time) * equal_share(station->service.cores, station->busy_cores);
     }
     station->clock_time = now;
 }

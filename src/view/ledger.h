@@ -32,6 +32,7 @@ struct Booking {
     double begin;    /* on the ledger's clock */
     double memory;
     Flow *flow;
+    /* These two are left off where they have no use. */
     ListLink unreported; /* in its source's list, until it is in a report */
     SumNode order;       /* under sjf and edf, while it waits */
 };

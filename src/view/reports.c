@@ -122,7 +122,7 @@ Booking *view_book(View *view, double now, const Task *task, Route route) {
         if (hop.station == NO_STATION ||
             (!view->ledgers.timed && hop.station >= model->stations.links))
             continue;
-        Booking *booking = POOL_TAKE(&view->bookings, Booking);
+        Booking *booking = pool_take(&view->bookings, view->booking_size);
         if (!booking)
             break;
         bool shares = discipline_shares_cores(view->ledgers.of[hop.station].service.discipline);

@@ -71,6 +71,7 @@ struct View {
 
     Arena arena;
     Pool bookings;
+    size_t booking_size;
     double *lane_free; /* [lanes] with `reserve`: when each access link is next free */
     int *in_flight;    /* [nodes] of those with a limit */
     double top_factor; /* the greatest that any station has had */

@@ -13,6 +13,14 @@ static bool ranks_by_senders(const Model *model) {
     return all;
 }
 
+static size_t booking_size(const View *view) {
+    for (int i = 0; i < view->model->node_count; i++)
+        if (view->model->nodes[i].discipline == DISCIPLINE_SJF ||
+            view->model->nodes[i].discipline == DISCIPLINE_EDF)
+            return sizeof(Booking);
+    return view->is_late ? offsetof(Booking, order) : offsetof(Booking, unreported);
+}
+
 View *view_create(const Model *model, unsigned needs, uint64_t seed) {
     View *view = calloc(1, sizeof *view);
     if (!view)
@@ -54,6 +62,7 @@ View *view_create(const Model *model, unsigned needs, uint64_t seed) {
                      count == model->node_count;
     view->unreported = ARENA_NEW(arena, List, view->is_late ? model->device_count : 1);
     view->opened_at = -INFINITY;
+    view->booking_size = booking_size(view);
     if (observe->refresh > 0)
         view->refresh = period_of(observe->refresh);
     if (!sampler_create(view) || arena->failed) {
