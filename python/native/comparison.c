@@ -32,8 +32,13 @@ typedef struct {
     Arena arena;
 } Asking;
 
-/* `members` has a handle or a user's policy for each training seed; none if the name says all. */
+/* `members` has a handle or a user's policy for each training seed; none if the name says all. If
+ * it is bytes, those name the policy, and the entrant's name is its label. */
 static bool read_members(Asking *asking, PyObject *members, Entrant *entrant) {
+    if (members && PyBytes_Check(members)) {
+        entrant->label = entrant->name;
+        return PyArg_Parse(members, "y", &entrant->name);
+    }
     Py_ssize_t count = members ? PyTuple_Size(members) : -1;
     if (count > MAX_TRAIN_SEEDS)
         PyErr_Format(PyExc_ValueError, "a policy has at most %d training seeds", MAX_TRAIN_SEEDS);
