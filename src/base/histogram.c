@@ -23,13 +23,3 @@ double histogram_quantile(const Histogram *histogram, double share) {
     double value = bucket_start(bucket) * (1 - within) + bucket_start(bucket + 1) * within;
     return lesser(greater(value, histogram->min), histogram->max);
 }
-
-void histogram_merge(Histogram *into, const Histogram *from) {
-    if (!from->total)
-        return;
-    into->min = into->total ? lesser(into->min, from->min) : from->min;
-    into->max = greater(into->max, from->max);
-    into->total += from->total;
-    for (int i = 0; i < HISTOGRAM_BUCKETS; i++)
-        into->count[i] += from->count[i];
-}

@@ -33,5 +33,3 @@ static inline void histogram_add(Histogram *histogram, double value) {
 
 /* The least value that `share` of the values do not exceed; NAN if there are none. */
 double histogram_quantile(const Histogram *histogram, double share);
-
-void histogram_merge(Histogram *into, const Histogram *from);

@@ -67,7 +67,7 @@ static Status read_observe(Reader *reader) {
 
 static Status build_model(Reader *reader) {
     Error cause;
-    Status status = model_build(reader->model, reader->arena, &cause);
+    Status status = model_build(reader->model, reader->control, reader->arena, &cause);
     if (status != STATUS_OK)
         error_write(reader->error, status, reader->scenario->name, 0, "%s", cause.message);
     return status;

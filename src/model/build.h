@@ -4,7 +4,7 @@
 #include "model/model.h"
 
 /* Generates and sorts the links, and finds the routes. */
-Status network_build(Model *model, Arena *arena, Error *error);
+Status network_build(Model *model, const Control *control, Arena *arena, Error *error);
 
 /* Arranges the nodes for model_nearest_node, if there are positions. */
 Status nearest_build(Model *model, Arena *arena, Error *error);

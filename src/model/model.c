@@ -182,14 +182,14 @@ static void number_stations(Model *model) {
     stations->count = stations->downlinks + (model->workload.has_results ? access : 0);
 }
 
-Status model_build(Model *model, Arena *arena, Error *error) {
+Status model_build(Model *model, const Control *control, Arena *arena, Error *error) {
     if (!model->node_count)
         return error_input(error, "a scenario needs at least one node");
     if (model->slot > 0)
         model->slots = period_of(model->slot);
     sum_nodes(model);
     TRY(number_lanes(model, arena, error));
-    TRY(network_build(model, arena, error));
+    TRY(network_build(model, control, arena, error));
     model->has_transfers |=
         model->network.link_count || model->network.next_hop || model->network.radio.bandwidth > 0;
     TRY(check_access(model, error));

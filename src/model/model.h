@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/control.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "model/period.h"
@@ -237,7 +238,7 @@ typedef struct {
  * gives devices their homes, and turns `load` into a rate or a trace scale. Refuses, with a message
  * that names no file, what is wrong only in combination: a device that can run its tasks nowhere,
  * `reserve` with a backbone, a `load` that cannot be met, too many links. */
-Status model_build(Model *model, Arena *arena, Error *error);
+Status model_build(Model *model, const Control *control, Arena *arena, Error *error);
 
 /* The offered load of `count` trace records from `first`, as scaled; NAN if they span no time. */
 double model_trace_load(const Model *model, int64_t first, int64_t count);

@@ -138,10 +138,12 @@ static Status route_to(void *context, int destination, int worker, Error *error)
     return ok ? STATUS_OK : error_memory(error);
 }
 
-static Status find_routes(Model *model, Arena *arena, Arena *scratch, Error *error) {
+static Status find_routes(Model *model, const Control *given, Arena *arena, Arena *scratch,
+                          Error *error) {
     Network *network = &model->network;
     int count = model->node_count;
-    Control control = {.threads = count < 200};
+    Control control = {.threads = count < 200 ? 1 : control_threads(given),
+                       .stop = given ? given->stop : NULL};
     network->first_link = ARENA_NEW(arena, int, count + 1);
     network->next_hop = ARENA_NEW(arena, uint16_t, (size_t)count * count);
     Search search = {model, ARENA_NEW(scratch, int, count + 2),
@@ -194,7 +196,7 @@ static Status list_fan_outs(Model *model, Arena *arena, Error *error) {
     return STATUS_OK;
 }
 
-Status network_build(Model *model, Arena *arena, Error *error) {
+Status network_build(Model *model, const Control *control, Arena *arena, Error *error) {
     Network *network = &model->network;
     network->connected = true;
     if (network->topology != TOPOLOGY_NONE && model->node_count > MAX_BACKBONE_NODES)
@@ -203,7 +205,7 @@ Status network_build(Model *model, Arena *arena, Error *error) {
     TRY(gather_links(model, arena, error));
     if (network->topology != TOPOLOGY_NONE) {
         Arena scratch = {0};
-        Status status = find_routes(model, arena, &scratch, error);
+        Status status = find_routes(model, control, arena, &scratch, error);
         arena_free(&scratch);
         return status ? status : list_fan_outs(model, arena, error);
     }

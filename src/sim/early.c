@@ -28,7 +28,7 @@ void sim_prefetch_tasks(const Sim *sim, int answer) {
 void sim_prefetch_parts(const Sim *sim, int answer) {
     const View *view = sim->view;
     size_t nodes = (size_t)sim->model->node_count;
-    prefetch(sim->offered, 3 * sizeof(Task));
+    prefetch(sim->offered, 2 * sizeof(Task) + offsetof(Task, work));
     if (nodes > MOST_SCANNED)
         return;
     prefetch(view->ledgers.held, nodes * sizeof(int));

@@ -50,6 +50,7 @@ ALWAYS_INLINE Turn take_turn(Sim *sim, const Task *task, int node, double ready)
     double finish = server->free_at = start + seconds;
     server->busy += seconds;
     sim->in_system--;
+    sim->outlasting += finish > sim->horizon;
     sim->last_end = greater(sim->last_end, finish);
     sim->uncounted[sim->uncounted_count++] =
         (Ended){task->work, task->cpu_share, finish - task->arrival};
@@ -85,6 +86,16 @@ void foresight_place(Sim *sim, const Task *task, int node) {
     }
     if (UNLIKELY(sim->uncounted_count == MOST_UNCOUNTED))
         foresight_count(sim);
+}
+
+int64_t foresight_least_in_system(Sim *sim) {
+    if (sim->books)
+        return view_foreseen_count(sim->view);
+    if (sim->now >= sim->horizon) {
+        sim->horizon = sim->now + 3 * (sim->now - sim->first_arrival);
+        sim->outlasting = 0;
+    }
+    return sim->outlasting;
 }
 
 int64_t foresight_backlog(const Sim *sim) {

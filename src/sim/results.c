@@ -11,10 +11,6 @@ const Tally *sim_tally(const Sim *sim) {
     return &sim->tally;
 }
 
-int64_t sim_in_system(const Sim *sim) {
-    return sim->in_system;
-}
-
 double sim_task_seconds(const Sim *sim) {
     return sim->task_seconds;
 }

@@ -142,7 +142,8 @@ NEVER_INLINE void look_over(Sim *sim, int count) {
     if (sim->arrived_total >= sim->growth.next)
         growth_sample(&sim->growth, sim->arrived_total,
                       sim->servers ? foresight_backlog(sim) : sim->in_system);
-    int64_t room = MAX_TASKS_IN_SYSTEM - sim->in_system - count;
+    int64_t room = MAX_TASKS_IN_SYSTEM - count -
+                   (sim->servers ? foresight_least_in_system(sim) : sim->in_system);
     int64_t next = sim->arrived_total + (room < INTERVAL ? room + 1 : INTERVAL);
     sim->next_look = next < sim->growth.next ? next : sim->growth.next;
     if (view_failed(sim->view))

@@ -56,9 +56,7 @@ Status sim_finish(const Sim *sim, Metrics *metrics, Error *error);
 double sim_now(const Sim *sim);
 const Tally *sim_tally(const Sim *sim);
 
-/* Tasks that have arrived and not ended, and the integral of that number over time: the response
- * time that has accrued so far. */
-int64_t sim_in_system(const Sim *sim);
+/* The integral over time of the tasks in the system: the response time that has accrued so far. */
 double sim_task_seconds(const Sim *sim);
 
 /* The busy share of a node, or of a backbone link, from the first arrival to the last end. */

@@ -114,6 +114,8 @@ struct Sim {
     bool stalled;    /* the held tasks were offered, and nothing has happened since */
     bool has_timers; /* transfers, deadlines or outages */
     int uncounted_count;
+    double horizon;         /* if ends are foreseen: a time to come, */
+    int64_t outlasting;     /* and how many tasks have been found to end after it */
     const double *held_for; /* by task id, if holds are replayed; else NULL */
     RunOptions options;
     double *lane_free; /* [lanes] with `reserve` */
@@ -174,6 +176,7 @@ bool foresight_applies(const Sim *sim);
 bool foresight_create(Sim *sim);
 void foresight_place(Sim *sim, const Task *task, int node);
 void foresight_count(Sim *sim);
+int64_t foresight_least_in_system(Sim *sim);
 int64_t foresight_backlog(const Sim *sim); /* tasks; without books, of mean size */
 
 /* station.c: queueing and service. A job's station is that of its hop. */

@@ -29,9 +29,7 @@ void *view_last_note(const View *view, int node) {
 
 void view_foresee(View *view, int node, double begin, double end) {
     ForeseenQueue *queue = &view->foreseen[node];
-    Foreseen *task = view->foreseen_count < MAX_TASKS_IN_SYSTEM
-                         ? pool_take(&view->foreseen_pool, sizeof *task + view->notes.size)
-                         : NULL;
+    Foreseen *task = pool_take(&view->foreseen_pool, sizeof *task + view->notes.size);
     if (UNLIKELY(!task)) {
         view->ledgers.failed = true;
         return;

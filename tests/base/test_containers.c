@@ -86,17 +86,16 @@ static int ascending(const void *a, const void *b) {
 }
 
 TEST(quantiles_are_within_one_percent) {
-    static Histogram halves[2];
+    static Histogram histogram;
     static double values[STEPS];
     Random random = random_stream(4, STREAM_POLICY, 0);
     for (int i = 0; i < STEPS; i++)
-        histogram_add(&halves[i % 2], values[i] = exp(4 * random_normal(&random)));
-    histogram_merge(halves, halves + 1);
+        histogram_add(&histogram, values[i] = exp(4 * random_normal(&random)));
     qsort(values, STEPS, sizeof *values, ascending);
     for (int rank = 1; rank <= STEPS; rank += 37)
-        assert_near(histogram_quantile(halves, 1.0 * rank / STEPS), values[rank - 1],
+        assert_near(histogram_quantile(&histogram, 1.0 * rank / STEPS), values[rank - 1],
                     0.01 * values[rank - 1]);
-    assert_near(histogram_quantile(halves, 1), values[STEPS - 1], 0);
+    assert_near(histogram_quantile(&histogram, 1), values[STEPS - 1], 0);
 }
 
 TEST(an_agenda_keeps_that_order_through_removals) {

@@ -60,6 +60,11 @@ TEST(too_many_machines_are_refused) {
                   "over 1000000 links");
 }
 
+TEST(too_many_tasks_in_the_system_are_refused_though_none_is_kept) {
+    check_refused(RUN "poisson --set workload.load=1e9 --set workload.tasks=1e9",
+                  "over 50000000 tasks are in the system");
+}
+
 TEST(a_topology_too_large_is_refused) {
     check_refused("(echo 'graph ['; seq -f 'node [ id %g ]' 10001) >a.gml; skedge inspect a.gml",
                   "a.gml:10002: a backbone joins at most 10000 nodes");
@@ -118,6 +123,7 @@ int main(void) {
         cmocka_unit_test(a_scenario_too_large_or_too_deep_is_refused),
         cmocka_unit_test(an_alias_bomb_is_refused_in_one_file_or_over_several),
         cmocka_unit_test(too_many_machines_are_refused),
+        cmocka_unit_test(too_many_tasks_in_the_system_are_refused_though_none_is_kept),
         cmocka_unit_test(a_topology_too_large_is_refused),
         cmocka_unit_test(an_endless_line_is_refused),
         cmocka_unit_test(a_gzip_bomb_is_refused_as_a_trace_and_as_a_topology),

@@ -176,7 +176,6 @@ static int choose_summing(PolicyRun *run, const Decision *decision) {
     double alone = decision_forecast(decision, any).finish;
     assert_near(decision_forecasts(decision)->finish[any], alone, 1e-9);
     for (int i = 0; i < decision->count; i++) {
-
         shown += decision_forecasts(decision)->wait[i] + decision_backlog(decision, i) +
                  decision_held(decision, i) + decision_free_cores(decision, i) * 0.3 +
                  decision_running_for(decision, i);
@@ -185,9 +184,9 @@ static int choose_summing(PolicyRun *run, const Decision *decision) {
 }
 
 TEST(foreseen_ends_are_those_that_events_give) {
-    const char *scenarios[] = {"pool", "cloud"};
-    for (int i = 0; i < COUNT_OF(scenarios); i++) {
-        Scenario *scenario = scenario_named(scenarios[i], "workload.tasks=5000", NULL);
+    const char *cases[][2] = {{"pool"}, {"cloud"}, {"pool", "nodes.server.count=100"}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Scenario *scenario = scenario_named(cases[i][0], "workload.tasks=5000", cases[i][1], NULL);
         Metrics metrics[2];
         double sums[2];
         for (int events = 0; events < 2; events++) {
@@ -201,6 +200,18 @@ TEST(foreseen_ends_are_those_that_events_give) {
         for (int m = 0; m < METRIC_COUNT; m++)
             if (m != METRIC_LINK_UTILIZATION)
                 assert_near(metrics[0].value[m], metrics[1].value[m], 1e-9 * metrics[1].value[m]);
+        scenario_free(scenario);
+    }
+}
+
+TEST(one_forecast_is_the_same_as_among_all) {
+    const Policy summing = {"summing", .needs = NEED_TIMES, .choose = choose_summing};
+    const char *topologies[] = {"ring-with-chords", "ring", "star", "mesh"};
+    for (int i = 0; i < COUNT_OF(topologies); i++) {
+        Scenario *scenario =
+            scenario_named("edge", "workload.duration=2",
+                           text_of("network.backbone.topology=%s", topologies[i]), NULL);
+        assert_true(run_policy(&scenario->model, &summing, 1).count > 1000);
         scenario_free(scenario);
     }
 }
@@ -265,6 +276,7 @@ int main(void) {
         cmocka_unit_test(tasks_are_conserved_under_outages_and_limits),
         cmocka_unit_test(every_policy_meets_the_same_tasks_and_a_seed_fixes_the_run),
         cmocka_unit_test(foreseen_ends_are_those_that_events_give),
+        cmocka_unit_test(one_forecast_is_the_same_as_among_all),
         cmocka_unit_test(an_index_gives_what_a_scan_gives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
