@@ -129,9 +129,13 @@ static Status check_whole(const PolicyFile *file, const char *path, Error *error
 
 static Status read_into(PolicyFile *file, const char *path, Error *error) {
     const ShippedPolicy *shipped = shipped_find(path);
-    TRY(shipped ? tensor_file_parse(shipped->bytes, shipped->size, path, "policy file",
-                                    &file->tensors, error)
-                : tensor_file_read(path, "policy file", &file->tensors, error));
+    Status status = shipped ? tensor_file_parse(shipped->bytes, shipped->size, path, "policy file",
+                                                &file->tensors, error)
+                            : tensor_file_read(path, "policy file", &file->tensors, error);
+    /* A newer format may have tensors that this release cannot read, and is no less named. */
+    if (status != STATUS_OK &&
+        strtol(metadata_text(file, "format_version"), NULL, 10) <= POLICY_FORMAT_VERSION)
+        return status;
     TRY(check_whole(file, path, error));
     file->path = keep_text(file, path);
     file->agent = metadata_text(file, "agent");

@@ -193,6 +193,15 @@ TEST(a_refused_training_leaves_the_checkpoint_in_place) {
     assert_string_equal(shell("ls k.*").out, "k.checkpoint\n");
 }
 
+TEST(a_newer_checkpoint_is_refused_by_its_version_and_kept) {
+    shell("cp " SOURCE_DIR "/tests/learn/version-1/dqn.safetensors.checkpoint newer.checkpoint && "
+          "sed -i 's/\"format_version\":\"1/\"format_version\":\"9/' newer.checkpoint");
+    skedge_refuses("newer.checkpoint: has policy format version 9",
+                   "train " SOURCE_DIR
+                   "/tests/learn/version-1/scenario.yaml --agent dqn -o newer --resume");
+    assert_string_equal(shell("ls newer*").out, "newer.checkpoint\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_usage_names_the_cause_and_the_cure),
@@ -208,6 +217,7 @@ int main(void) {
         cmocka_unit_test(only_a_terminal_gets_a_progress_bar),
         cmocka_unit_test(no_output_replaces_another_file_of_the_command),
         cmocka_unit_test(a_refused_training_leaves_the_checkpoint_in_place),
+        cmocka_unit_test(a_newer_checkpoint_is_refused_by_its_version_and_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

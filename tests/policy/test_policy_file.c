@@ -111,6 +111,9 @@ TEST(a_newer_format_is_refused_by_its_version) {
     strstr(bytes + 8, key)[strlen(key)] = '7';
     assert_refused(policy_file_read(write_bytes(bytes, size), &file, &error),
                    "has policy format version 7");
+    strstr(bytes + 8, "\"F32\"")[1] = 'Q';
+    assert_refused(policy_file_read(write_bytes(bytes, size), &file, &error),
+                   "has policy format version 7");
     free(bytes);
 }
 
