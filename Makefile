@@ -115,10 +115,12 @@ bench: benchmarks
 results: benchmarks
 	@for script in bench/results_*.sh; do echo "== $$script"; $$script build || exit 1; done
 
+# Only the copying is done as root, and only if PREFIX needs it, so that `build` stays yours.
 install: all
 	@$(call configure,build,-DCMAKE_INSTALL_PREFIX=$(PREFIX))
-	@cmake --build build -j $(JOBS)
-	cmake --install build
+	@cmake --build build -j $(JOBS) --target skedge skedge_shared
+	@mkdir -p $(DESTDIR)$(PREFIX) 2>/dev/null && [ -w $(DESTDIR)$(PREFIX) ] || as_root="sudo DESTDIR=$(DESTDIR)"; \
+	  $$as_root cmake --install build
 
 wheel:
 	@scripts/setup.sh build wheel

@@ -1,5 +1,4 @@
 #include <string.h>
-#include <strings.h>
 
 #include "base/output_file.h"
 #include "cli/command.h"
@@ -42,9 +41,7 @@ static Status run_on(const Invocation *call, const Settings *settings, const Sce
     if (settings->tasks)
         TRY(compare_check(scenario, &options, &call->control, NULL, error));
     if (settings->tasks && !only_tasks) {
-        Invocation with_policy = *call;
-        with_policy.policies = (TextList){1, (const char *[]){settings->policy}};
-        TRY(check_output(&with_policy, scenario, settings->tasks, error));
+        TRY(check_output(call, scenario, settings->tasks, error));
         TRY(output_open(&file, settings->tasks, error));
     }
     Comparison *comparison = NULL;
@@ -61,11 +58,12 @@ static Status run_on(const Invocation *call, const Settings *settings, const Sce
 
 static Status run(const Invocation *call, const void *own, Error *error) {
     const Settings *settings = own;
-    ScenarioRequest request = scenario_request(call, call->operands.items[0]);
-    request.replay = strcasecmp(settings->policy, "recorded") == 0;
+    Invocation with_policy = *call;
+    with_policy.policies = (TextList){1, (const char *[]){settings->policy}};
+    ScenarioRequest request = scenario_request(&with_policy, call->operands.items[0]);
     Scenario *scenario = NULL;
     TRY(scenario_load(&request, &call->control, &scenario, error));
-    Status status = run_on(call, settings, scenario, error);
+    Status status = run_on(&with_policy, settings, scenario, error);
     scenario_free(scenario);
     return status;
 }

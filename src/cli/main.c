@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
@@ -49,8 +50,18 @@ static void occupy_closed_streams(void) {
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/* glibc would give each run's memory back to the kernel, and fault it in again for the next. These
+ * are the values at which its own thresholds top out. */
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 int main(int count, const char **arguments) {
     occupy_closed_streams();
+    keep_freed_memory();
     if (count < 2) {
         write_overview(stderr);
         return STATUS_BAD_INPUT;

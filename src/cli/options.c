@@ -232,15 +232,19 @@ Status read_arguments(const Command *command, int count, const char **arguments,
     return name_entrants(call, error);
 }
 
+static bool is_recorded(const char *policy) {
+    return policy && strcasecmp(policy, "recorded") == 0;
+}
+
 ScenarioRequest scenario_request(const Invocation *call, const char *name) {
     ScenarioRequest request = {.name = name,
                                .overrides = call->overrides.items,
                                .override_count = call->overrides.count,
                                .traces = call->traces.items,
                                .trace_count = call->traces.count,
-                               .trace_format = call->trace_format};
+                               .trace_format = call->trace_format,
+                               .replay = is_recorded(call->compare.baseline)};
     for (int i = 0; i < call->policies.count; i++)
-        request.replay |= strcasecmp(call->policies.items[i], "recorded") == 0;
-    request.replay |= call->compare.baseline && strcasecmp(call->compare.baseline, "recorded") == 0;
+        request.replay |= is_recorded(call->policies.items[i]);
     return request;
 }

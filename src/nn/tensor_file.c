@@ -25,10 +25,6 @@ static const struct {
     [TENSOR_I64] = {"I64", 8}, [TENSOR_U64] = {"U64", 8}, [TENSOR_U8] = {"U8", 1},
 };
 
-const char *tensor_type_name(TensorType type) {
-    return TYPES[type].name;
-}
-
 const char *shape_text(Shape shape, char text[SHAPE_TEXT_SIZE]) {
     int length = snprintf(text, SHAPE_TEXT_SIZE, "%s [", TYPES[shape.type].name);
     for (int i = 0; i < shape.rank; i++)

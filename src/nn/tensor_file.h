@@ -42,7 +42,6 @@ const Tensor *tensor_file_find(const TensorFile *file, const char *name); /* or 
 /* Such as "F32 [23, 64]". */
 enum { SHAPE_TEXT_SIZE = 100 };
 const char *shape_text(Shape shape, char text[SHAPE_TEXT_SIZE]);
-const char *tensor_type_name(TensorType type);
 bool shape_equal(Shape a, Shape b);
 
 /* A CRC-32 of the metadata but for the key `skip`, and of each tensor's name, shape and data. The

@@ -33,7 +33,7 @@ case $ending in
 full_disk)
     used=$(df -k --output=used "$ending" | tail -n 1) room=0 code=1
     while [ $code != 0 ]; do
-        mount -o "remount,size=$((used + room))k" "$ending"
+        mount -o "remount,size=$((used + room))k" none "$ending"
         attempt "$new" >out
         [ $room.$code != 0.0 ] || fail "it needed no room"
         [ $code = 0 ] || { [ $code = 1 ] && grep -q 'No space left' err; } || fail "exit $code with $room kB"
