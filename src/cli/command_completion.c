@@ -1,11 +1,13 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "policy/shipped.h"
 
 static const char START[] =
     "_skedge() {\n"
     "    local word=${COMP_WORDS[COMP_CWORD]} last=${COMP_WORDS[COMP_CWORD-1]}\n"
     "    local words= flags= files= chosen=\n"
+    "    word=${word#[\\\"\\']} word=${word//\\\\/}\n"
     "    if [[ $word == = ]]; then word=\n"
     "    elif [[ $last == = ]]; then last=${COMP_WORDS[COMP_CWORD-2]}; fi\n"
     "    case $COMP_CWORD:${COMP_WORDS[1]} in\n";
@@ -39,6 +41,7 @@ static void write_value(const Option *option) {
     if (is_policy) {
         write_names(rule_names());
         write_names(agent_names());
+        write_names(shipped_names());
     }
     printf("' files=%s ;;\n", is_policy || strcmp(option->value, "FILE") == 0 ? "-f"
                               : strcmp(option->value, "DIR") == 0             ? "-d"
@@ -76,7 +79,7 @@ static Status run(const Invocation *call, const void *settings, Error *error) {
     (void)call, (void)settings, (void)error;
     const Command *commands[MAX_COMMANDS];
     int count = list_commands(commands);
-    printf("%s    1:*|2:help) flags='--help --version' words='", START);
+    printf("%s    1:*|2:help) flags='--help --version' words='help ", START);
     for (int i = 0; i < count; i++)
         printf("%s ", commands[i]->name);
     fputs("' ;;\n", stdout);

@@ -50,6 +50,9 @@ TEST(bash_completes_commands_options_and_their_values) {
                         "random,earliest-finish|");
     assert_string_equal(completions("run pool --format = mark"), "markdown|");
     assert_string_equal(completions("run pool --trace my"), "my log.txt|");
+    assert_string_equal(completions("run pool --trace 'my\\ l'"), "my log.txt|");
+    assert_string_equal(completions("run pool --trace '\"my l'"), "my log.txt|");
+    assert_string_equal(completions("run pool --policy ranker-"), "ranker-general|");
     assert_string_equal(completions("run pool --seed my"), "|");
     assert_string_equal(completions("list me"), "metrics|");
 }
