@@ -1,0 +1,3 @@
+extends: cluster.yaml
+nodes:
+  node: {count: 2300}
