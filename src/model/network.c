@@ -173,7 +173,7 @@ static Status find_routes(Model *model, const Control *given, Arena *arena, Aren
 
 /* Of equal paths a route takes the first link, so the routes from one node form a tree. */
 static Status list_fan_outs(Model *model, Arena *arena, Error *error) {
-    enum { MOST_NODES = 64 };
+    enum { MOST_NODES = 128 };
     Network *network = &model->network;
     int count = model->node_count;
     if (count > MOST_NODES)

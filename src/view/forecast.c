@@ -41,8 +41,9 @@ static double after_transfer(View *view, const Hop *hop, double after) {
     return reserved_delivery(model, task, hop, now, &lane_free) - now;
 }
 
-/* Routes from one place share their beginnings, so each leg is worked out once per task. */
-NEVER_INLINE void follow_route(View *view, int node) {
+/* Routes from one place share their beginnings, so each leg is worked out once per task. False
+ * if it takes longer than `limit`. */
+NEVER_INLINE bool follow_route(View *view, int node, double limit) {
     const Model *model = view->model;
     Route route = route_out(model, &view->origin, node);
     bool upload_varies = !model->network.next_hop && model->network.radio.bandwidth > 0;
@@ -53,16 +54,19 @@ NEVER_INLINE void follow_route(View *view, int node) {
         if (leg->showing != view->showing)
             *leg = (Leg){view->showing, after_transfer(view, &hop, transfer), route.sender};
         transfer = leg->reached;
+        if (transfer > limit)
+            return false;
     }
     view->legs[node] = (Leg){view->showing, transfer, route.sender};
+    return true;
 }
 
-ALWAYS_INLINE Leg leg_to(View *view, int node) {
+ALWAYS_INLINE Leg leg_to(View *view, int node, double limit) {
     if (!view->model->has_transfers)
         return (Leg){.sender = view->decision.source};
     node = view->is_equally_far ? 0 : node;
-    if (view->legs[node].showing != view->showing)
-        follow_route(view, node);
+    if (view->legs[node].showing != view->showing && !follow_route(view, node, limit))
+        return (Leg){.reached = INFINITY};
     return view->legs[node];
 }
 
@@ -70,7 +74,7 @@ ALWAYS_INLINE Leg leg_to(View *view, int node) {
 static void fan_out(View *view) {
     const Model *model = view->model;
     const int *next = model->network.fan_out + (size_t)view->origin.home * model->node_count;
-    leg_to(view, view->origin.home);
+    leg_to(view, view->origin.home, INFINITY);
     for (; *next >= 0; next++) {
         const Link *link = &model->network.links[*next];
         Hop hop = link_hop(model, *next, view->decision.task->data);
@@ -95,15 +99,17 @@ ALWAYS_INLINE Forecast computed(View *view, const Hop *hop, double transfer) {
 
 static const Forecast NEVER = {INFINITY, INFINITY, INFINITY, INFINITY};
 
-ALWAYS_INLINE Forecast forecast_at_node(View *view, int node) {
+ALWAYS_INLINE Forecast forecast_at_node(View *view, int node, double limit) {
     const Model *model = view->model;
     const Task *task = view->decision.task;
     if (UNLIKELY(!view->decision.all_allowed) && !decision_allows(&view->decision, node))
         return NEVER;
-    Leg leg = leg_to(view, node);
+    Leg leg = leg_to(view, node, limit);
+    if (leg.reached > limit)
+        return NEVER;
     Hop hop = compute_hop(model, task, node, leg.sender);
     Forecast forecast = computed(view, &hop, leg.reached);
-    if (route_has_result(model, task, node))
+    if (route_has_result(model, task, node) && !(forecast.finish > limit))
         forecast.finish = after_result(view, node, forecast.finish);
     return forecast;
 }
@@ -135,21 +141,25 @@ ALWAYS_INLINE void keep(const Forecasts *all, int candidate, Forecast forecast) 
     all->finish[candidate] = forecast.finish;
 }
 
-NEVER_INLINE Forecast forecast_one(View *view, int candidate) {
+NEVER_INLINE Forecast forecast_one(View *view, int candidate, double limit) {
     view->due = task_due(view->model, view->decision.task);
-    return candidate < view->model->node_count ? forecast_at_node(view, candidate)
+    return candidate < view->model->node_count ? forecast_at_node(view, candidate, limit)
                                                : forecast_at_device(view);
 }
 
-Forecast decision_forecast(const Decision *decision, int candidate) {
+Forecast forecast_within(const Decision *decision, int candidate, double limit) {
     View *view = decision->view;
     const Forecasts *all = &view->forecasts;
     if (view->has_forecasts)
         return (Forecast){all->wait[candidate], all->run[candidate], all->transfer[candidate],
                           all->finish[candidate]};
     if (view->is_plain && decision->all_allowed)
-        return forecast_plainly(view, candidate, leg_to(view, 0).reached);
-    return forecast_one(view, candidate);
+        return forecast_plainly(view, candidate, leg_to(view, 0, INFINITY).reached);
+    return forecast_one(view, candidate, limit);
+}
+
+Forecast decision_forecast(const Decision *decision, int candidate) {
+    return forecast_within(decision, candidate, INFINITY);
 }
 
 NEVER_INLINE void forecast_all(View *view) {
@@ -159,14 +169,14 @@ NEVER_INLINE void forecast_all(View *view) {
     if (model->network.fan_out && view->decision.all_allowed)
         fan_out(view);
     for (int i = 0, count = model->node_count; i < count; i++)
-        keep(&all, i, forecast_at_node(view, i));
+        keep(&all, i, forecast_at_node(view, i, INFINITY));
     if (view->decision.count > model->node_count)
         keep(&all, model->node_count, forecast_at_device(view));
 }
 
 static void forecast_all_plainly(View *view) {
     const Forecasts all = view->forecasts;
-    const double transfer = leg_to(view, 0).reached, *speeds = view->model->speeds;
+    const double transfer = leg_to(view, 0, INFINITY).reached, *speeds = view->model->speeds;
     const int count = view->decision.count;
     if (!view->foreseen || !speeds) {
         for (int i = 0; i < count; i++)

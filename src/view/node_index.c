@@ -198,7 +198,7 @@ static inline uint64_t bits_of(double time) {
 
 static void visit(Search *search, int node) {
     View *view = search->decision->view;
-    double rank = rank_of(search->decision, search->ranking, node);
+    double rank = rank_of(search->decision, search->ranking, node, search->rank);
     if (rank < search->rank) {
         search->best = node;
         search->rank = rank;

@@ -20,9 +20,11 @@ ALWAYS_INLINE double count_rank(const Ledgers *ledgers, int station, Ranking ran
     return ranking == RANK_BUSY ? !free : free ? -speed : held;
 }
 
-ALWAYS_INLINE double rank_of(const Decision *decision, Ranking ranking, int candidate) {
+/* Exact if it is no more than `limit`. */
+ALWAYS_INLINE double rank_of(const Decision *decision, Ranking ranking, int candidate,
+                             double limit) {
     if (ranking >= RANK_WAIT) {
-        Forecast forecast = decision_forecast(decision, candidate);
+        Forecast forecast = forecast_within(decision, candidate, limit);
         return ranking == RANK_WAIT ? forecast.wait : forecast.finish;
     }
     if (!decision->all_allowed && !decision_allows(decision, candidate))

@@ -18,7 +18,7 @@ ALWAYS_INLINE int scan_for(const Decision *decision, Ranking ranking, Random *ra
     }
     for (int i = 0; i < count; i++) {
         if (ranking < RANK_WAIT)
-            counts[i] = rank_of(decision, ranking, i);
+            counts[i] = rank_of(decision, ranking, i, INFINITY);
         least = lesser(least, ranks[i]);
     }
     if (UNLIKELY(least == INFINITY))
@@ -47,7 +47,7 @@ int decision_least(const Decision *decision, Ranking ranking, Random *random) {
     if (local <= MOST_SCANNED)
         return scan(decision, ranking, random);
     Least least = index_least(decision, ranking, random);
-    double own = decision->count > local ? rank_of(decision, ranking, local) : INFINITY;
+    double own = decision->count > local ? rank_of(decision, ranking, local, INFINITY) : INFINITY;
     if (least.node == NO_NODE) /* one draw, as a scan makes */
         return own < INFINITY && !random_below(random, 1) ? local : first_allowed(decision);
     bool stays = own < least.rank || (own == least.rank && !random_below(random, least.ties + 1));

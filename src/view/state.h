@@ -118,6 +118,9 @@ static inline int candidate_station(const Decision *decision, int candidate) {
     return candidate < model->node_count ? candidate : model->stations.lanes + decision->task->lane;
 }
 
+/* As decision_forecast, but a wait or a finish over `limit` may be given as any other such time. */
+Forecast forecast_within(const Decision *decision, int candidate, double limit);
+
 /* Brings the late reports up to `now`, as `source` sees them. */
 void reports_open(View *view, double now, int source);
 
