@@ -125,10 +125,14 @@ class Bench:
             for name in self.chosen(jobs):
                 job, *arguments = jobs[name]
                 scenario = self.scenario(source, **short)
-                self.row(name, source, side_by_side(self.interfaces, job, scenario, *arguments), 1e3)
+                self.row(
+                    name, source, side_by_side(self.interfaces, job, scenario, *arguments), 1e3
+                )
             for name in self.chosen([f"--tasks, {tasks:,}"]):
                 scenario, log = self.scenario(source, workload={"tasks": tasks}), output
-                self.row(name, source, side_by_side(self.interfaces, "log_tasks", scenario, log), 1e3)
+                self.row(
+                    name, source, side_by_side(self.interfaces, "log_tasks", scenario, log), 1e3
+                )
             for name in self.chosen([f"calibrate, {tasks:,}"]):
                 scenario = self.replay_of(source, tasks)
                 self.row(name, source, side_by_side(self.interfaces, "calibrate", scenario), 1e3)

@@ -194,7 +194,9 @@ class Server:
         chance, start = random.Random(1), 0
         for task in range(self.IN_FLIGHT + self.TASKS):
             start = spent() if task == self.IN_FLIGHT else start
-            post("/v1/decide", id=f"t{task}", hint=chance.randrange(1, 999), **chance.choice(sources))
+            post(
+                "/v1/decide", id=f"t{task}", hint=chance.randrange(1, 999), **chance.choice(sources)
+            )
             if task >= self.IN_FLIGHT:
                 post("/v1/end", id=f"t{task - self.IN_FLIGHT}")
         return (spent() - start) / self.TASKS

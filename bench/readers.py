@@ -1,159 +1,64 @@
-"""Times each trace reader on a generated file, and native CSV beside pandas' read_csv."""
+"""readers.py BUILD [PATTERN]: each trace reader alone, and as each interface loads a scenario."""
 
 import json
-import random
-import subprocess
+import re
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from datetime import datetime, timedelta
+import warnings
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
+from interfaces import Command, Library, Python, side_by_side
+from measure import execute, least_of
+from trace_samples import SAMPLES, write
 
-MEGABYTES = 3
-REPEATS = 5
-EPOCH = datetime(2024, 3, 1)
-chance = random.Random(1)
-draw = chance.randrange
-
-
-def date(seconds: float, pattern: str) -> str:
-    return (EPOCH + timedelta(seconds=seconds)).strftime(pattern)
+MEGABYTES = 1, 10
 
 
-def sacct(i: int, t: float) -> str:
-    submit, start, end = (date(t + s, "%Y-%m-%dT%H:%M:%S") for s in (0, 9, 10 + draw(9999)))
-    return (
-        f"{i}|job{draw(99)}|user{draw(200)}|{submit}|{start}|{end}|COMPLETED|{1 + draw(64)}|"
-        f"{1 + draw(64)}G|1-00:00:00"
-    )
+def read(build, path):
+    return float(execute(build / "bench_readers", path, 3).output.split()[0])
 
 
-def haproxy(i: int, t: float) -> str:
-    accepted, took = date(t - chance.random(), "%d/%b/%Y:%H:%M:%S.%f")[:-3], draw(900)
-    return (
-        f"Mar  1 00:00:00 lb haproxy[374]: 10.0.0.1:{draw(65536)} [{accepted}] www app/s{draw(9)} "
-        f"0/0/1/{took}/{took + 2} 200 {draw(99999)} - - ---- 4/4/3/1/0 0/0 "
-        f'"GET /api/v{draw(9)}/items/{i}?page=2 HTTP/1.1"'
-    )
-
-
-def nginx(i: int, t: float) -> str:
-    took = chance.random()
-    return (
-        f'10.0.0.1 - - [{date(t, "%d/%b/%Y:%H:%M:%S")} +0000] "GET /items/{i} HTTP/1.1" 200 59 "-" '
-        f'"curl/8.0" {draw(999)} {took:.3f} [web-80] [] 10.1.0.{draw(9)}:80 59 {took:.3f} 200 '
-        f"{chance.getrandbits(128):032x}"
-    )
-
-
-def mooncake(_: int, t: float) -> str:
-    blocks = [draw(99999) for _ in range(draw(50))]
-    fields = {"timestamp": int(t * 1000), "input_length": 1 + draw(30000)}
-    return json.dumps(fields | {"output_length": draw(999), "hash_ids": blocks})
-
-
-def alibaba(i: int, t: float) -> str:
-    start = 1 + int(t) + draw(9999)
-    return f"M{draw(9)},{draw(99)},j_{i},1,Terminated,{start},{start + draw(300)},100,0.2"
-
-
-def size() -> float:
-    return chance.expovariate(1 / 150)
-
-
-Row = Callable[[int, float], str]
-FORMATS: dict[str, tuple[str, Row]] = {
-    "native, 17 digits": ("arrival,work", lambda _, t: f"{t},{size()}"),
-    "native, 3 decimals": ("arrival,work", lambda _, t: f"{t:.3f},{size():.3f}"),
-    "native, integers": ("arrival,work", lambda i, _: f"{i},{draw(1000)}"),
-    "native, 6 columns": (
-        "arrival,work,data_mbit,deadline,class,node",
-        lambda _, t: f"{1.7e9 + t:.6f},{size():.3f},{size():.2f},30,c{draw(20)},server{draw(10)}",
-    ),
-    "native, all quoted": (
-        '"arrival","work"',
-        lambda _, t: f'"{t:.6f}","{size():.6f}"',
-    ),
-    "json lines": (
-        "",
-        lambda _, t: f'{{"arrival": {t:.6f}, "work": {size():.3f}, "class": "a"}}',
-    ),
-    "swf": (
-        "; Version: 2.2",
-        lambda i, t: (
-            f"{i} {int(t)} 5 {draw(9999)} {1 + draw(64)} -1 -1 8 7200 -1 1 {draw(99)} "
-            "1 -1 1 1 -1 -1"
-        ),
-    ),
-    "sacct": (
-        "JobID|JobName|User|Submit|Start|End|State|NCPUS|ReqMem|Timelimit",
-        sacct,
-    ),
-    "haproxy": ("", haproxy),
-    "nginx": ("", nginx),
-    "azure-llm": (
-        "TIMESTAMP,ContextTokens,GeneratedTokens",
-        lambda _, t: f"{date(t, '%Y-%m-%d %H:%M:%S.%f')}0,{1 + draw(8000)},{draw(99)}",
-    ),
-    "azure-functions": (
-        "app,func,end_timestamp,duration",
-        lambda _, t: f"{draw(20):064x},{draw(20):064x},{t + 9},{chance.random():.3f}",
-    ),
-    "alibaba-2018": ("", alibaba),
-    "alibaba-gpu": (
-        "name,cpu_milli,memory_mib,qos,creation_time,deletion_time,scheduled_time",
-        lambda i, t: f"pod-{i},{draw(32000)},{draw(65536)},LS,{t:.0f},{t + size():.0f},{t:.0f}",
-    ),
-    "alibaba-genai": (
-        "gmt_create,predict_type,predict_status,exec_time_seconds,checkpoint_model_version_id",
-        lambda _, t: f"{date(t, '%Y-%m-%d %H:%M:%S')},TXT_2_IMG,SUCCEED,{draw(99)}.0,M{draw(99)}",
-    ),
-    "mooncake": ("", mooncake),
-    "raycloudsim": (
-        "TaskName,GenerationTime,TaskID,TaskSize,CyclesPerBit,TransBitRate,DDL,SrcName",
-        lambda i, t: f"t{i},{t:.1f},{i},{1 + draw(99)},{1 + draw(999)},40,60,n{draw(25)}",
-    ),
-}
-
-
-def write(path: Path, header: str, row: Row, megabytes: int) -> None:
-    with path.open("w") as file:
-        written, count, now = file.write(header + "\n"), 0, 0.0
-        while written < megabytes * 1e6:
-            count, now = count + 1, now + chance.expovariate(20)
-            written += file.write(row(count, now) + "\n")
-
-
-def read(program: str, path: Path) -> float:
-    output = subprocess.check_output([program, str(path), str(REPEATS)], text=True)
-    return float(output.split()[0])
-
-
-def read_with_pandas(path: Path) -> float:
+def read_with_pandas(path):
     start = time.process_time()
     pd.read_csv(path)
     return time.process_time() - start
 
 
-def main(program: str) -> None:
-    print(
-        f"{'format':20} {'MB/s':>6} {'time per byte, 10x the file':>28} {'speed over pandas':>18}"
+def time_sample(build, interfaces, folder, name):
+    paths = [folder / f"{size}.trace" for size in MEGABYTES]
+    for path, size in zip(paths, MEGABYTES, strict=True):
+        write(path, *SAMPLES[name], size)
+    small, large = least_of(2, *(partial(read, build, path) for path in paths))
+    scenario = folder / "scenario.yaml"
+    devices = {"n": {"count": 25}} if name == "raycloudsim" else None
+    scenario.write_text(
+        json.dumps({"extends": "pool", "devices": devices, "workload": {"trace": str(paths[1])}})
     )
+    seconds = large, *side_by_side(interfaces, "load", scenario).values()
+    line = f"{name:20}" + "".join(f"{MEGABYTES[1] / each:9.0f}" for each in seconds)
+    line += f"{large / small:13.1f}x"
+    if name.startswith("native") and "JSON" not in name:
+        line += f"{least_of(3, partial(read_with_pandas, paths[1]))[0] / large:12.2f}x"
+    print(line, flush=True)
+
+
+def main(build, pattern=""):
+    warnings.simplefilter("ignore")
+    build = Path(build).resolve()
+    command = Command(build)
+    interfaces = command, Library(build), Python()
+    if lacking := set(command.listed("trace-formats")) - {name.split(",")[0] for name in SAMPLES}:
+        sys.exit(f"bench/trace_samples.py has no sample of {', '.join(sorted(lacking))}")
+    names = "".join(f"{name:>9}" for name in ("reader", *(each.name for each in interfaces)))
+    print(f"{'MB/s':20}{names}{'10x the file':>14}{'over pandas':>13}")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "trace"
-        for name, (header, row) in FORMATS.items():
-            write(path, header, row, MEGABYTES)
-            small = read(program, path)
-            write(path, header, row, 10 * MEGABYTES)
-            large = read(program, path)
-            line = f"{name:20} {10 * MEGABYTES / large:6.0f} {large / small / 10:27.2f}x"
-            if name.startswith("native"):
-                line += f" {min(read_with_pandas(path) for _ in range(3)) / large:17.2f}x"
-            print(line, flush=True)
+        for name in SAMPLES:
+            if re.search(pattern, name):
+                time_sample(build, interfaces, Path(folder), name)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])
