@@ -14,7 +14,7 @@ from pathlib import Path
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 DATA = Path(os.environ.get("SKEDGE_TEST_DATA", "../shared")) / "data"
 TRAIN_SEEDS = int(os.environ.get("TRAIN_SEEDS", "3"))
-PLAIN = ["earliest-finish", "least-wait", "shortest-queue", "weighted-shortest-queue"]
+PLAIN = ["earliest-finish", "least-wait", "shortest-queue", "weighted-shortest-queue", "min-min"]
 SIZE_AWARE = ["sita", "fpi", "dice", "card"]
 COST_AWARE = ["least-cost", "lyapunov", "fpi"]
 TRACES = {
@@ -52,6 +52,8 @@ CASES = {
     **{name: ([str(EXAMPLES / f"{name}.yaml")], COST_AWARE) for name in ("energy", "outages")},
     **{name: (["pool", "--trace", str(DATA / path)], SIZE_AWARE) for name, path in TRACES.items()},
 }
+# Where tasks arrive together, each rule is tuned for both orders of taking them.
+BATCHED = ["cloud", "cloud-10", "edge", "edge-single", "edge-direct", *TRACES]
 OUTSIDE_THE_MIX = ["poisson"] + [
     str(EXAMPLES / f"{name}.yaml")
     for name in [
@@ -115,7 +117,17 @@ def show_case(keep, name):
         return
     folder = keep / name
     folder.mkdir(exist_ok=True)
-    policies = [trained(folder / f"{r}.safetensors", scenario, r) for r in rules]
+    orders = {"": "false", "-sorted": "true"} if name in BATCHED else {"": "false"}
+    policies = [
+        trained(
+            folder / f"{rule}{suffix}.safetensors",
+            [*scenario, "--set", f"agents.{rule}.shortest_first={order}"],
+            rule,
+        )
+        for rule in rules
+        for suffix, order in orders.items()
+    ]
+    rules = [Path(path).stem for path in policies]
     policies += [*PLAIN, "central-sjf", "ranker-general", "ranker"]
     options = ["--train-seeds", str(TRAIN_SEEDS)]
     options += ["--baseline", "central-sjf"] if name == "hold" else []

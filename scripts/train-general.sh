@@ -1,15 +1,50 @@
 #!/bin/sh
-# Rebuilds the shipped policy, in about six CPU-minutes. Build skedge again to embed it.
-# Usage: scripts/train-general.sh [BUILD_FOLDER [OPTIONS of skedge train]]
+# Rebuilds the shipped policy, in about forty CPU-minutes. Build skedge again to embed it.
+# Usage: scripts/train-general.sh [BUILD_FOLDER [DIVISOR]]; each effort is divided by DIVISOR.
 set -eu
 skedge=$(realpath "${1:-build}")/skedge
-[ $# -eq 0 ] || shift
-cd "$(dirname "$0")/../policies"
+divisor=${2:-1}
+cd "$(dirname "$0")/../policies/general"
+trap 'rm -f ./*.csv growing.safetensors' EXIT
+python3 make_logs.py
 
-# edge has the most to learn, so it goes first alone, and then counts twice.
-"$skedge" train edge -o edge.safetensors --no-score "$@" --set \
-    'agents.ranker={from_general: false, effort: 120000000, generations: 300, learning_rate: 0.015}'
-"$skedge" train pool edge edge general/*.yaml --from edge.safetensors \
-    -o ranker-general.safetensors --no-score "$@" --set \
-    'agents.ranker={effort: 330000000, learning_rate: 0.02}'
-rm edge.safetensors
+# stage MILLIONS_OF_TASKS SETTINGS SCENARIO...
+stage() {
+    settings="effort: $(($1 * 1000000 / divisor)), $2"
+    shift 2
+    "$skedge" train "$@" --holdout 0.05 --no-score -o growing.safetensors \
+        --set "agents.ranker={$settings}"
+}
+
+# The same, changing only the set of weights that these scenarios use.
+special() {
+    effort=$1 settings=$2
+    shift 2
+    stage "$effort" "specialise: true, $settings" "$@" --from growing.safetensors
+}
+
+stage 160 'from_general: false, generations: 300, noise: 0.08, learning_rate: 0.015' \
+    pool pool pool plain/*.yaml
+special 200 'episode_tasks: 4000, generations: 300, noise: 0.09, learning_rate: 0.014' uneven/*.yaml
+special 90 'episode_tasks: 6000, noise: 0.09, learning_rate: 0.015' unsure/blind.yaml unsure/*.yaml
+special 40 'episode_tasks: 6000, noise: 0.09, learning_rate: 0.015' \
+    sorting/sorted.yaml sorting/*.yaml
+special 130 'episode_tasks: 7500, noise: 0.09' sharing/shared.yaml sharing/shared.yaml sharing/*.yaml
+special 70 'noise: 0.09, learning_rate: 0.02' sending/uploads.yaml sending/quiet.yaml \
+    sending/crowded.yaml sending/heavy.yaml
+special 90 'noise: 0.05, learning_rate: 0.008' devices/*.yaml
+
+special 100 'generations: 300, noise: 0.08, learning_rate: 0.016' swamped/small.yaml
+special 100 'generations: 300, noise: 0.08' swamped/small.yaml --seed 2
+special 150 'generations: 300, noise: 0.075' edge
+special 240 'noise: 0.07, learning_rate: 0.008' edge swamped/sparing.yaml swamped/sparing.yaml \
+    swamped/lasting.yaml swamped/single.yaml --seed 2
+
+# Only a start for rankers that hold. What is left to gain there is small beside chance.
+special 150 'hold: true, noise: 0.09, learning_rate: 0.008' pool
+special 200 'hold: true, noise: 0.1, learning_rate: 0.009' pool --seed 2
+special 300 'hold: true, noise: 0.1, learning_rate: 0.009' pool --seed 3
+
+# This changes no weight. It turns holding off, and records every scenario in the file.
+special 0 'hold: false' pool edge ./*/*.yaml
+mv growing.safetensors ../ranker-general.safetensors

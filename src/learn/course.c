@@ -91,6 +91,11 @@ static void plan_screening(Exam *exam, const Subject *subject, uint64_t seed, do
             training_trial(subject, validation_seed(seed, UINT32_MAX - exam->count));
 }
 
+/* Deadlines bound every queue. */
+static bool can_be_unstable(const Subject *subject) {
+    return !subject->model->workload.all_have_deadlines;
+}
+
 static void plan_validation(Exam *exam, const Subject *subject, uint64_t seed, double effort) {
     const Workload *workload = &subject->model->workload;
     if (workload->trace) {
@@ -109,8 +114,7 @@ static void plan_validation(Exam *exam, const Subject *subject, uint64_t seed, d
     for (int left = trials_for(subject, effort, tasks, 1); left > 0; left--, exam->count++)
         exam->trials[exam->count] =
             generated_trial(subject, validation_seed(seed, exam->count), tasks);
-    /* Deadlines bound every queue. */
-    if (tasks < longer && !workload->all_have_deadlines) {
+    if (tasks < longer && can_be_unstable(subject)) {
         exam->trials[exam->count] =
             generated_trial(subject, validation_seed(seed, exam->count), longer);
         exam->trials[exam->count++].scored = false;
@@ -193,7 +197,7 @@ static void grade_subject(const Subject *subject, const Exam *exam, double share
         const Metrics *own = &exam->latest[i], *greedy = &exam->greedy[i];
         if (exam->trials[i].subject != subject)
             continue;
-        if (exam->trials[i].tasks > subject->tasks) {
+        if (exam->trials[i].tasks > subject->tasks && can_be_unstable(subject)) {
             unstable |= own->unstable;
             greedy_unstable |= greedy->unstable;
         }

@@ -20,10 +20,10 @@ static const char *const COLUMNS[] = {"tasks", "validation_change", "best_change
 Policy evolved_policy(const Species *species, const Tuning *tuning) {
     Policy policy = *species->policy;
     policy.data = (void *)tuning;
-    if (tuning->setup->hold) {
+    if (tuning->setup->hold)
         policy.kind = POLICY_LATE_BINDING;
+    if (tuning->setup->hold || tuning->setup->shortest_first)
         policy.order = OFFER_SHORTEST_FIRST;
-    }
     return policy;
 }
 
@@ -83,29 +83,54 @@ static bool write_start(const Evolution *evolution, int index, float *parameters
     return evolution->species->start(evolution, index, parameters);
 }
 
+/* A rule that was not told in which order to take an instant's tasks tries both. */
+static int orders_to_try(const Evolution *evolution) {
+    return 1 + (!evolution->settings.shortest_first &&
+                !setting_find(settings_of(evolution), "shortest_first") &&
+                has_batches(evolution->course.subjects->model));
+}
+
 static Status screen_starts(Evolution *evolution, float *best, Error *error) {
     const double most_time = 0.3;
+    bool *sorted = &evolution->setup.shortest_first, given = *sorted;
+    int orders = orders_to_try(evolution);
     float *start = evolution->tried;
     Grade leader = {0};
     for (int i = 0;
-         write_start(evolution, i, start) && (!i || share_of_time(evolution) < most_time); i++) {
+         write_start(evolution, i / orders, start) && (!i || share_of_time(evolution) < most_time);
+         i++) {
         Grade now;
+        *sorted = given || i % orders;
         TRY(grade(evolution, &evolution->course.screening, start, &now, error));
         if (!i || grade_beats(now, leader, 0)) {
             leader = now;
             copy(evolution, best, start);
+            evolution->settings.shortest_first = *sorted;
         }
     }
+    *sorted = evolution->settings.shortest_first;
     return STATUS_OK;
 }
 
-static Status read_shipped(Evolution *evolution, Error *error) {
+static Status read_known(Evolution *evolution, Error *error) {
     const Species *species = evolution->species;
-    if (!(evolution->shipped = ARENA_NEW(&evolution->arena, float, species->size)))
-        return error_memory(error);
+    EvolutionSettings *settings = &evolution->settings;
     PolicyFile *file = NULL;
-    TRY(policy_file_read(species->shipped, &file, error));
-    Status status = evolution_get_parameters(species, file, evolution->shipped, error);
+    TRY(starting_policy_read(evolution->training, species->policy->name, &file, error));
+    /* A policy that holds goes on holding, unless the scenario says otherwise. */
+    if (file && !setting_find(settings_of(evolution), "hold"))
+        settings->hold =
+            json_is_true(json_object_get(policy_file_section(file, "settings"), "hold"));
+    if (!file && settings->from_general)
+        TRY(policy_file_read(species->shipped, &file, error));
+    if (!file)
+        return STATUS_OK;
+    if (settings->specialise)
+        evolution->setup.strange_kinds = strange_kinds(file);
+    evolution->known = ARENA_NEW(&evolution->arena, float, species->size + 1);
+    Status status = evolution->known
+                        ? evolution_get_parameters(species, file, evolution->known, error)
+                        : error_memory(error);
     policy_file_free(file);
     return status;
 }
@@ -115,24 +140,25 @@ static Status start_afresh(Evolution *evolution, Error *error) {
     const Training *training = evolution->training;
     const Subject *first = evolution->course.subjects;
     float *start = evolution->vectors[VECTOR_START];
+    evolution->setup.strange_kinds = UINT64_MAX;
+    TRY(read_known(evolution, error));
+    for (int i = 0; i < evolution->course.count; i++)
+        evolution->setup.strange_kinds &= ~(UINT64_C(1) << model_kind(first[i].model));
     evolution->setup.hold = evolution->settings.hold;
+    evolution->setup.shortest_first = evolution->settings.shortest_first;
     evolution->setup.prices =
         prices_of(&first->objective, first->scored_tasks, time_unit(first->model),
                   evolution->course.validation.greedy);
     if (species->has_bands)
         TRY(survey_sizes(&evolution->course, training->control, &evolution->setup.sizes, error));
-    PolicyFile *from = NULL;
-    TRY(starting_policy_read(training, species->policy->name, &from, error));
-    if (!from && evolution->settings.from_general)
-        TRY(read_shipped(evolution, error));
-    Status status = from ? evolution_get_parameters(species, from, start, error)
-                         : screen_starts(evolution, start, error);
-    /* A policy that holds goes on holding, unless the scenario says otherwise. */
-    if (from && !setting_find(settings_of(evolution), "hold"))
-        evolution->setup.hold = evolution->settings.hold =
-            json_is_true(json_object_get(policy_file_section(from, "settings"), "hold"));
-    policy_file_free(from);
-    TRY(status);
+    /* What specialises may be new to these scenarios, and must beat the other starts. */
+    if (training->from && !(evolution->settings.specialise && evolution->generations)) {
+        copy(evolution, start, evolution->known);
+        if (species->adopt)
+            species->adopt(evolution, start);
+    } else {
+        TRY(screen_starts(evolution, start, error));
+    }
     write_start(evolution, 0, evolution->tried);
     TRY(validate(evolution, evolution->tried, true, error));
     TRY(validate(evolution, start, false, error));
@@ -200,6 +226,20 @@ static void shape_step(const Evolution *evolution, float *step) {
         evolution->species->stretch(evolution->stretching, step);
 }
 
+/* A network can learn a short trace by heart, so the less there is to learn from, the closer it is
+ * kept to its start. */
+static double decay_of(const Evolution *evolution) {
+    const double plenty = 10000, most = 10;
+    const Course *course = &evolution->course;
+    double records = 0;
+    for (int i = 0; i < course->count; i++)
+        records += course->subjects[i].model->workload.trace
+                       ? (double)course->subjects[i].split.learn_end
+                       : INFINITY;
+    double decay = evolution->species->decay, want = plenty / records;
+    return decay > 0 ? decay + lesser(want * want, most) : 0;
+}
+
 /* Changes nothing that a checkpoint holds unless it succeeds. */
 static Status run_generation(Evolution *evolution, double done, Error *error) {
     const EvolutionSettings *settings = &evolution->settings;
@@ -215,10 +255,10 @@ static Status run_generation(Evolution *evolution, double done, Error *error) {
     for (int pair = 0; pair < evolution->pairs; pair++) {
         float *noise = evolution->noise + (size_t)pair * size;
         float *up = evolution->tried + (size_t)pair * 2 * size, *down = up + size;
-        const Model *model = subject_of(evolution, pair)->model;
+        int subject = pair % evolution->course.count;
         for (int i = 0; i < size; i++) {
-            bool moves =
-                evolution->scales[i] > 0 && (!species->bears_on || species->bears_on(i, model));
+            bool moves = evolution->scales[i] > 0 &&
+                         (!species->bears_on || species->bears_on(evolution, i, subject));
             up[i] = noise[i] = moves ? (float)random_normal(&random) : 0;
         }
         shape_step(evolution, up);
@@ -244,8 +284,9 @@ static Status run_generation(Evolution *evolution, double done, Error *error) {
     shape_step(evolution, step);
     /* The steps are noisy, so what is validated is an average of the last ones. */
     float newest = (float)(1 / (1 + 0.12 * progress->generations));
+    float pull = (float)lesser(rate * decay_of(evolution), 0.5);
     for (int i = 0; i < size; i++) {
-        current[i] += step[i] + (float)(rate * species->decay) * (start[i] - current[i]);
+        current[i] += step[i] + pull * (start[i] - current[i]);
         average[i] += newest * (current[i] - average[i]);
     }
     for (int pair = 0; pair < evolution->pairs; pair++)

@@ -10,7 +10,8 @@ typedef struct {
     int64_t episode_tasks; /* 0 to suit the scenario */
     int generations;
     double noise, learning_rate;
-    bool hold, from_general; /* the ranker's alone */
+    bool shortest_first;
+    bool hold, from_general, specialise; /* the ranker's alone */
 } EvolutionSettings;
 
 typedef struct Evolution Evolution;
@@ -26,14 +27,19 @@ typedef struct {
     /* Writes the start with this number over zeros; false if there are no more. Start 0 is
      * validated whichever is taken, so it is the one to fall back on. */
     bool (*start)(const Evolution *evolution, int index, float *parameters);
+    /* Turns the parameters of another training into a start for this one. May be NULL. */
+    void (*adopt)(const Evolution *evolution, float *parameters);
     /* Changes the scale of each parameter's steps, from 1; at 0 it stays put. May be NULL. */
     void (*scale)(const Evolution *evolution, float *scales);
     /* Whether a parameter can matter on a model; NULL if all can. */
-    bool (*bears_on)(int parameter, const Model *model);
+    bool (*bears_on)(const Evolution *evolution, int parameter, int subject);
     /* Both may be NULL. `stretch` maps a scaled step, linearly and in place, onto the parameters;
      * `prepare` is called once the start is known, to set `stretching` for it. */
     Status (*prepare)(Evolution *evolution, Error *error);
     void (*stretch)(const void *stretching, float *step);
+    /* If format version 1 stored another number of parameters: that, and how to convert them. */
+    int first_size;
+    void (*migrate)(const float *first, float *parameters);
 } Species;
 
 /* What an agent's `check`, `train` and `load` come to. */
@@ -79,7 +85,7 @@ struct Evolution {
     EvolutionSettings settings;
     Course course;
     Arena arena;
-    float *shipped; /* [size] the parameters of `species->shipped`, if it is a start; else NULL */
+    float *known; /* [size] the policy to start from, or else the shipped one; may be NULL */
     void *stretching;
 
     /* All that a checkpoint holds. */

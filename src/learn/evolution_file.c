@@ -13,8 +13,10 @@ static const Field SETTINGS[] = {
     {SETTING(generations, FIELD_INT), .min = 1, .max = 1e6},
     {SETTING(noise, FIELD_NUMBER), .above_min = true, .max = 10},
     {SETTING(learning_rate, FIELD_NUMBER), .above_min = true, .max = 10},
+    {SETTING(shortest_first, FIELD_BOOL), .min = 0},
     {SETTING(hold, FIELD_BOOL), .min = 0},
     {SETTING(from_general, FIELD_BOOL), .min = 0},
+    {SETTING(specialise, FIELD_BOOL), .min = 0},
 };
 
 #define PRICE(name) #name, FIELD_NUMBER, offsetof(Prices, name), .required = true
@@ -40,7 +42,7 @@ static const char KINDS[] = "model_kinds";
 #define PROGRESS_SHAPE SHAPE(TENSOR_F64, sizeof(Progress) / sizeof(double))
 
 static int setting_count(const Species *species) {
-    enum { RANKER_ONLY = 2 };
+    enum { RANKER_ONLY = 3 };
     return COUNT_OF(SETTINGS) - (species->policy->kind == POLICY_RULE ? RANKER_ONLY : 0);
 }
 
@@ -65,11 +67,25 @@ static Status get_numbers(const PolicyFile *file, const char *name, Shape shape,
     return STATUS_OK;
 }
 
+static Status get_vector(const Species *species, const PolicyFile *file, const char *name,
+                         float *values, Error *error) {
+    if (!species->size)
+        return STATUS_OK;
+    if (file->version > 1 || !species->migrate)
+        return get_numbers(file, name, SHAPE(TENSOR_F32, species->size), values, error);
+    float *first = malloc((size_t)species->first_size * sizeof *first);
+    Status status =
+        first ? get_numbers(file, name, SHAPE(TENSOR_F32, species->first_size), first, error)
+              : error_memory(error);
+    if (status == STATUS_OK)
+        species->migrate(first, values);
+    free(first);
+    return status;
+}
+
 Status evolution_get_parameters(const Species *species, const PolicyFile *file, float *parameters,
                                 Error *error) {
-    return species->size ? get_numbers(file, "parameters", SHAPE(TENSOR_F32, species->size),
-                                       parameters, error)
-                         : STATUS_OK;
+    return get_vector(species, file, "parameters", parameters, error);
 }
 
 uint64_t strange_kinds(const PolicyFile *file) {
@@ -81,10 +97,7 @@ uint64_t strange_kinds(const PolicyFile *file) {
     return strange;
 }
 
-static json_t *kinds_of(const Course *course) {
-    uint64_t seen = 0;
-    for (int i = 0; i < course->count; i++)
-        seen |= UINT64_C(1) << model_kind(course->subjects[i].model);
+static json_t *kinds_of(uint64_t seen) {
     json_t *kinds = json_array();
     for (int kind = 0; kind < MODEL_KINDS; kind++)
         if (seen >> kind & 1)
@@ -95,9 +108,11 @@ static json_t *kinds_of(const Course *course) {
 static Status get_policy(const Species *species, const PolicyFile *file, Setup *setup,
                          float *parameters, Error *error) {
     EvolutionSettings settings = species->defaults;
+    settings.shortest_first = false; /* where format version 1 does not say */
     TRY(policy_file_get_fields(file, "settings", SETTINGS, setting_count(species), &settings,
                                error));
     setup->hold = settings.hold;
+    setup->shortest_first = settings.shortest_first;
     setup->strange_kinds = strange_kinds(file);
     TRY(policy_file_get_fields(file, "prices", PRICES, COUNT_OF(PRICES), &setup->prices, error));
     if (species->has_bands)
@@ -150,7 +165,7 @@ Status evolution_policy_file(const Evolution *evolution, PolicyFile **file, Erro
                   progress->best.change),
         error));
     if (species->policy->kind != POLICY_RULE)
-        TRY(policy_file_set(*file, KINDS, kinds_of(&evolution->course), error));
+        TRY(policy_file_set(*file, KINDS, kinds_of(~evolution->setup.strange_kinds), error));
     if (species->has_bands)
         TRY(policy_file_put(*file, "sizes", SIZES_SHAPE, &evolution->setup.sizes, error));
     return species->size ? policy_file_put(*file, "parameters", SHAPE(TENSOR_F32, species->size),
@@ -180,9 +195,9 @@ Status evolution_restore(Evolution *evolution, const PolicyFile *checkpoint, Err
     const Progress *progress = &evolution->progress;
     TRY(get_policy(species, checkpoint, &evolution->setup, evolution->best, error));
     evolution->settings.hold = evolution->setup.hold;
-    for (int i = 0; species->size && i < VECTOR_COUNT; i++)
-        TRY(get_numbers(checkpoint, VECTOR_NAMES[i], SHAPE(TENSOR_F32, species->size),
-                        evolution->vectors[i], error));
+    evolution->settings.shortest_first = evolution->setup.shortest_first;
+    for (int i = 0; i < VECTOR_COUNT; i++)
+        TRY(get_vector(species, checkpoint, VECTOR_NAMES[i], evolution->vectors[i], error));
     TRY(policy_file_get(checkpoint, "checkpoint.progress", PROGRESS_SHAPE, &evolution->progress,
                         error));
     const double counts[] = {progress->generations, progress->tasks, progress->rounds,

@@ -1,7 +1,6 @@
 #include "learn/whitening.h"
 
 #include <math.h>
-
 #include <string.h>
 
 typedef struct {
@@ -47,15 +46,16 @@ static void cholesky(double matrix[INPUT_COUNT][INPUT_COUNT]) {
         }
 }
 
-Status whitening_fit(Whitening *whitening, int set, const Course *course, const Policy *ranker,
-                     const Control *control, Error *error) {
+Status whitening_fit(Whitening *whitening, RankerSet set, const RankerSet *sets,
+                     const Course *course, const Policy *ranker, const Control *control,
+                     Error *error) {
     /* The ridge keeps an input that hardly varies from drifting to a huge weight. Runs without
      * devices differ so much by chance that no step should be made longer at all. */
-    const double ridge = set ? 0.05 : 1;
+    const double ridge = ranker_family(set) == SET_DEVICES ? 0.05 : 1;
     double factor[INPUT_COUNT][INPUT_COUNT] = {0};
     int count = 0;
     for (int subject = 0; subject < course->count; subject++) {
-        if (ranker_set(course->subjects[subject].model) != set)
+        if (sets[subject] != set)
             continue;
         count++;
         Moments moments = {*ranker, .random = random_stream(course->seed, STREAM_LEARNER, 0)};

@@ -11,9 +11,10 @@ typedef struct {
     float rows[INPUT_COUNT][INPUT_COUNT];
 } Whitening;
 
-/* From one training episode of each subject that uses this set of weights. */
-Status whitening_fit(Whitening *whitening, int set, const Course *course, const Policy *ranker,
-                     const Control *control, Error *error);
+/* From one training episode of each subject that `sets` [subjects] gives this set of weights. */
+Status whitening_fit(Whitening *whitening, RankerSet set, const RankerSet *sets,
+                     const Course *course, const Policy *ranker, const Control *control,
+                     Error *error);
 
 /* Turns a step in the whitened inputs' weights into one in the network's own. */
 void whitening_apply(const Whitening *whitening, RankerWeights *step);

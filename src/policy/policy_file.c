@@ -21,6 +21,7 @@ Status policy_file_create(const char *agent, PolicyFile **file, Error *error) {
         policy_file_free(made);
         return error_memory(error);
     }
+    made->version = POLICY_FORMAT_VERSION;
     *file = made;
     return STATUS_OK;
 }
@@ -107,7 +108,7 @@ static const char *metadata_text(const PolicyFile *file, const char *key) {
     return text ? text : "";
 }
 
-static Status check_whole(const PolicyFile *file, const char *path, Error *error) {
+static Status check_whole(PolicyFile *file, const char *path, Error *error) {
     if (strcmp(metadata_text(file, "format"), FORMAT) != 0)
         return error_at(error, path, 0,
                         "holds tensors, but is not a policy file or is damaged; "
@@ -124,6 +125,7 @@ static Status check_whole(const PolicyFile *file, const char *path, Error *error
         return error_at(error, path, 0,
                         "this policy file is damaged: its content does not match its checksum; "
                         "make or copy it again");
+    file->version = (int)version;
     return STATUS_OK;
 }
 
@@ -169,7 +171,7 @@ Status policy_file_read(const char *path, PolicyFile **file, Error *error) {
 /* Safetensors allows only text in its metadata, so each section is stored as JSON text. */
 static bool fill_metadata(const PolicyFile *file, TensorFile *stored) {
     stored->metadata = json_pack("{s:s, s:o, s:s}", "format", FORMAT, "format_version",
-                                 json_sprintf("%d", POLICY_FORMAT_VERSION), "agent", file->agent);
+                                 json_sprintf("%d", file->version), "agent", file->agent);
     const char *key;
     json_t *value;
     json_object_foreach(file->sections, key, value) {
@@ -201,8 +203,8 @@ json_t *policy_file_facts(const PolicyFile *file) {
         whole &= json_object_set_new(shapes, tensor->name,
                                      json_string(shape_text(tensor->shape, text))) == 0;
     }
-    json_t *facts = json_pack("{s:s, s:i, s:s}", "format", FORMAT, "format_version",
-                              POLICY_FORMAT_VERSION, "agent", file->agent);
+    json_t *facts = json_pack("{s:s, s:i, s:s}", "format", FORMAT, "format_version", file->version,
+                              "agent", file->agent);
     whole &= json_object_update_new(facts, json_deep_copy(file->sections)) == 0;
     whole &= json_object_set_new(facts, "tensors", shapes) == 0;
     if (whole)

@@ -5,11 +5,12 @@
 #include "input/settings.h"
 #include "nn/tensor_file.h"
 
-enum { POLICY_FORMAT_VERSION = 1 };
+enum { POLICY_FORMAT_VERSION = 2 };
 
 typedef struct PolicyFile {
     const char *path;  /* where it was read from, for messages; NULL if it was just trained */
     const char *agent; /* its name */
+    int version;       /* of the format that its content is in */
     /* Each value is an object or array. By custom: "settings", "scaling", "cluster" (the counts
      * that it is tied to, if any) and "training" (how far it got). agent_train adds "provenance",
      * and checkpoint_write "checkpoint". */

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "nn/activation.h"
+#include "policy/batch_plan.h"
+#include "policy/hold_plan.h"
 
 typedef float Block __attribute__((vector_size(BLOCK * sizeof(float))));
 typedef int32_t BlockBits __attribute__((vector_size(sizeof(Block))));
@@ -11,6 +13,8 @@ typedef int32_t BlockBits __attribute__((vector_size(sizeof(Block))));
 typedef struct {
     Slate slate; /* first, so that a run's state serves as one */
     const RankerWeights *weights;
+    BatchPlan batch;
+    HoldPlan held;
 } RankerState;
 
 VECTORIZED static void score_candidates(const RankerWeights *weights, const Slate *slate,
@@ -55,84 +59,55 @@ VECTORIZED static void score_candidates(const RankerWeights *weights, const Slat
     }
 }
 
-/* Of the candidates that `barred` has no bit for. Ties are broken at random. */
-static int least_score(const float *scores, int count, uint64_t barred, Random *random) {
+/* Ties are broken at random. */
+static int least_score(const float *scores, int count, Random *random) {
     float best = INFINITY;
-    for (int i = 0; i < count; i++) {
-        float score = barred >> i & 1 ? INFINITY : scores[i];
-        best = score < best ? score : best;
-    }
+    for (int i = 0; i < count; i++)
+        best = scores[i] < best ? scores[i] : best;
     uint64_t tied = 0;
     for (int i = 0; i < count; i++)
         tied |= (uint64_t)(scores[i] <= best) << i;
-    tied &= ~barred;
     if (!tied)
-        return __builtin_ctzll(~barred);
+        return 0;
     if (tied & (tied - 1))
         for (int skip = random_below(random, __builtin_popcountll(tied)); skip > 0; skip--)
             tied &= tied - 1;
     return __builtin_ctzll(tied);
 }
 
-static int rank(PolicyRun *run, const Decision *decision, uint64_t barred) {
+/* Gives a place on the slate. */
+static int rank(PolicyRun *run, const Decision *decision) {
     const Tuning *tuning = run->policy->data;
     RankerState *state = run->state;
-    Slate *slate = &state->slate;
     float scores[MOST_LISTED];
-    slate_describe(slate, decision, tuning->setup, &run->random);
-    score_candidates(state->weights, slate, scores);
-    return slate->candidate[least_score(scores, slate->count, barred, &run->random)];
+    slate_describe(&state->slate, decision, tuning->setup, &run->random);
+    score_candidates(state->weights, &state->slate, scores);
+    return least_score(scores, state->slate.count, &run->random);
 }
 
-/* Holding is one more candidate. It stands for the busy one with the earliest finish, behind the
- * shorter tasks that are held too. Joining a queue that is no distance away gains nothing over
- * holding, so those candidates are barred. */
 static int rank_or_hold(PolicyRun *run, const Decision *decision) {
-    enum { MOST_PASSED = 8 };
-    const Model *model = decision->model;
-    Slate *slate = run->state;
-    int count = slate->count, busy = -1;
-    uint64_t barred = 0;
-    for (int i = 0; i < count; i++) {
-        int candidate = slate->candidate[i];
-        if (decision_free_cores(decision, candidate) >= decision->task->cores)
-            continue;
-        busy = busy < 0 || slate->finish[i] < slate->finish[busy] ? i : busy;
-        if (!model->has_transfers && candidate < model->node_count &&
-            !discipline_shares_cores(model->nodes[candidate].discipline))
-            barred |= UINT64_C(1) << i;
-    }
-    if (busy < 0 || !decision->may_hold)
-        return rank(run, decision, 0);
-    if (barred == (UINT64_C(1) << count) - 1)
-        return ANSWER_HOLD_REST;
-    if (slate->passed_at != decision->now) {
-        slate->passed_at = decision->now;
-        slate->passed = 0;
-        slate->passed_size = 0;
-    }
-    float behind = (float)(slate->passed_size * model->mean_speed / model->capacity);
-    slate->candidate[count] = ANSWER_HOLD;
-    slate->wait[count] = slate->wait[busy] + behind;
-    slate->run[count] = slate->run[busy];
-    slate->finish[count] = slate->finish[busy] + behind;
-    slate->count++;
-    int answer = rank(run, decision, barred);
-    if (answer != ANSWER_HOLD)
-        return answer;
-    slate->passed_size += task_size(decision);
-    return ++slate->passed < MOST_PASSED ? ANSWER_HOLD : ANSWER_HOLD_REST;
+    RankerState *state = run->state;
+    int at = hold_plan_show(&state->held, &state->slate, decision);
+    return hold_plan_answer(&state->held, &state->slate, decision,
+                            at < 0 ? rank(run, decision) : at);
+}
+
+static int rank_in_batch(PolicyRun *run, const Decision *decision) {
+    RankerState *state = run->state;
+    batch_plan_show(&state->batch, &state->slate, decision);
+    int node = state->slate.candidate[rank(run, decision)];
+    state->batch.ahead[node]++;
+    return node;
 }
 
 static int choose(PolicyRun *run, const Decision *decision) {
+    const Setup *setup = ((const Tuning *)run->policy->data)->setup;
     Slate *slate = run->state;
-    slate_list(slate, decision, &run->random);
-    if (!uses_input(slate->used, INPUT_HOLD))
-        return rank(run, decision, 0);
-    slate->holding -= !decision->batch_count && slate->holding > 0;
-    int answer = rank_or_hold(run, decision);
-    slate->holding += answer < 0;
-    return answer;
+    slate_list(slate, decision, setup, &run->random);
+    if (setup->hold)
+        return rank_or_hold(run, decision);
+    return uses_input(slate->used, INPUT_CLAIMS) ? rank_in_batch(run, decision)
+                                                 : slate->candidate[rank(run, decision)];
 }
 
 static Status begin(PolicyRun *run, const Model *model, Error *error) {
@@ -143,8 +118,9 @@ static Status begin(PolicyRun *run, const Model *model, Error *error) {
         return error_memory(error);
     Slate *slate = &state->slate;
     bool strange = tuning->setup->strange_kinds >> model_kind(model) & 1;
-    state->weights =
-        strange ? &UNTRAINED : (const RankerWeights *)tuning->parameters + ranker_set(model);
+    state->weights = strange ? &UNTRAINED
+                             : (const RankerWeights *)tuning->parameters +
+                                   ranker_set(model, tuning->setup->hold);
     slate_begin(slate, model, tuning->setup);
     slate->target = (float)tuning->setup->prices.tail * fast_exp(state->weights->target);
     return STATUS_OK;

@@ -16,12 +16,26 @@ typedef struct {
     float target; /* the logarithm of the response to keep below, over Prices.tail */
 } RankerWeights;
 
-/* The parameters of its Tuning are two sets of weights. Devices that can run their own tasks pose
- * so different a problem that what is learned with them is kept apart. */
-enum { RANKER_SETS = 2 };
+/* The parameters of its Tuning are a set of weights for each of these problems. A model poses the
+ * last that applies to it. The order is part of the policy file format. */
+typedef enum {
+    SET_PLAIN,
+    SET_UNEVEN,  /* traces, bursts and batches */
+    SET_UNSURE,  /* inexact sizes */
+    SET_SORTING, /* nodes that reorder their queues */
+    SET_SHARING, /* nodes that share their cores */
+    SET_SENDING, /* transfers */
+    SET_HOLDING,
+    SET_DEVICES, /* that can run their own tasks */
+    SET_SWAMPED, /* the same, with more work than they and the nodes can do */
+    RANKER_SETS
+} RankerSet;
 
-static inline int ranker_set(const Model *model) {
-    return model->candidate_count > model->node_count;
+RankerSet ranker_set(const Model *model, bool hold);
+
+/* The first set of its family. What is learned in one family is of no use in the other. */
+static inline RankerSet ranker_family(int set) {
+    return set < SET_DEVICES ? SET_PLAIN : SET_DEVICES;
 }
 
 /* Its runs' state begins with a Slate. On a strange kind of model it leaves a and b at 0. */

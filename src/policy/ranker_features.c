@@ -4,9 +4,6 @@
 
 #include "nn/activation.h"
 
-/* Keeps sums and products of times finite as floats. */
-#define LONGEST 1e12
-
 ALWAYS_INLINE float least(float a, float b) {
     return a < b ? a : b;
 }
@@ -23,129 +20,6 @@ ALWAYS_INLINE float log_time(float time) {
 /* log(a / b), for ratios down to a thousandth. */
 ALWAYS_INLINE float log_ratio(float a, float b) {
     return fast_log(1 + 1024 * least(a / b, 1e6f)) - 6.9324f;
-}
-
-static float in_units(double seconds, double per_unit) {
-    return (float)lesser(seconds * per_unit, LONGEST);
-}
-
-static float share_of_nodes(const Model *model, Discipline first, Discipline second) {
-    int count = 0;
-    for (int i = 0; i < model->node_count; i++)
-        count += model->nodes[i].discipline == first || model->nodes[i].discipline == second;
-    return (float)count / (float)model->node_count;
-}
-
-uint64_t ranker_inputs_used(const Model *model, const Setup *setup) {
-    const Observe *observe = &model->observe;
-    bool inexact = observe->work != WORK_EXACT, wide = false;
-    bool shares = share_of_nodes(model, DISCIPLINE_PS, DISCIPLINE_PER_SENDER) > 0;
-    bool sorts = share_of_nodes(model, DISCIPLINE_SJF, DISCIPLINE_EDF) > 0;
-    bool batches = model->workload.trace || model->slot > 0;
-    for (int i = 0; i < model->node_count; i++)
-        wide |= model->nodes[i].cores > 1;
-    for (int i = 0; i < model->workload.class_count; i++)
-        batches |= model->workload.classes[i].arrivals.process == ARRIVALS_BATCHES;
-    const bool lacks[INPUT_COUNT] = {
-        [INPUT_HELD] = !(inexact || shares || sorts || wide),
-        [INPUT_BACKLOG] = !(sorts || wide),
-        [INPUT_RUNNING_FOR] = !inexact,
-        [INPUT_TRANSFER] = !model->has_transfers,
-        [INPUT_INCOMING] = !model->has_transfers,
-        [INPUT_LOCAL] = model->candidate_count == model->node_count,
-        [INPUT_AWAY] = !model->network.next_hop,
-        [INPUT_DEADLINE_USED] = !model->workload.has_deadlines,
-        [INPUT_DEADLINE_WAITED] = !model->workload.has_deadlines,
-        [INPUT_LATE] = !model->workload.has_deadlines,
-        [INPUT_TARGET_USED] = !(setup->prices.tail > 0),
-        [INPUT_OVER_TARGET] = !(setup->prices.tail > 0),
-        [INPUT_EXPENSE] = !prices_count_expenses(&setup->prices, model),
-        [INPUT_CHANCE] = !(observe->refresh > 0 || observe->delay > 0 || observe->device_scope),
-        [INPUT_HOLD] = !setup->hold,
-        [INPUT_BATCH] = !batches,
-        [INPUT_COMPUTE_WAIT] = model->candidate_count == model->node_count,
-        [INPUT_SEND_WAIT] = !model->has_transfers,
-        /* A policy is not told of a held task that is dropped, and would lose count. */
-        [INPUT_HOLDING] = !setup->hold || model->workload.has_deadlines,
-        [INPUT_UNCERTAINTY] = !inexact,
-        [INPUT_SHARING] = !shares,
-        [INPUT_SORTING] = !sorts,
-        [INPUT_CROWD] = model->node_count <= MOST_RANKED,
-    };
-    uint64_t used = 0;
-    for (int i = 0; i < INPUT_COUNT; i++)
-        used |= (uint64_t)!lacks[i] << i;
-    return used;
-}
-
-void slate_begin(Slate *slate, const Model *model, const Setup *setup) {
-    const Observe *observe = &model->observe;
-    slate->used = ranker_inputs_used(model, setup);
-    slate->shared[INPUT_ONE] = 1;
-    slate->shared[INPUT_UNCERTAINTY] = observe->work == WORK_NOISY
-                                           ? (float)lesser(observe->work_error, 1)
-                                           : (float)(observe->work == WORK_ESTIMATED);
-    slate->shared[INPUT_SHARING] = share_of_nodes(model, DISCIPLINE_PS, DISCIPLINE_PER_SENDER);
-    slate->shared[INPUT_SORTING] = share_of_nodes(model, DISCIPLINE_SJF, DISCIPLINE_EDF);
-    if (model->node_count > MOST_RANKED)
-        slate->shared[INPUT_CROWD] = 1 - 16 / (float)model->node_count;
-}
-
-static void add_if_new(Slate *slate, int candidate) {
-    for (int i = 0; i < slate->count; i++)
-        if (slate->candidate[i] == candidate)
-            return;
-    slate->candidate[slate->count++] = candidate;
-}
-
-/* The best of each band of speeds, the greedy choice, and some at random, which show how busy the
- * rest are and offer a long queue to a large task. */
-static void list_few(Slate *slate, const Decision *decision, Random *random) {
-    enum { BANDS = 8, DRAWS = 5 };
-    slate->count = decision_shortlist(decision, BANDS, slate->candidate);
-    add_if_new(slate, decision_least(decision, RANK_FINISH, random));
-    for (int i = 0; i < DRAWS; i++) {
-        int node = random_below(random, decision->model->node_count);
-        if (decision_allows(decision, node))
-            add_if_new(slate, node);
-    }
-}
-
-ALWAYS_INLINE void set_times(Slate *slate, int at, double wait, double run, double finish,
-                             double per_unit) {
-    slate->wait[at] = in_units(wait, per_unit);
-    slate->run[at] = in_units(run, per_unit);
-    slate->finish[at] = in_units(finish, per_unit);
-}
-
-VECTORIZED static void list(Slate *slate, const Decision *decision, Random *random) {
-    const Model *model = decision->model;
-    double per_unit = 1 / time_unit(model);
-    if (model->node_count > MOST_RANKED) {
-        list_few(slate, decision, random);
-        for (int i = 0; i < slate->count; i++) {
-            Forecast one = decision_forecast(decision, slate->candidate[i]);
-            set_times(slate, i, one.wait, one.run, one.finish, per_unit);
-        }
-    } else {
-        const Forecasts all = *decision_forecasts(decision);
-        int count = 0;
-        for (int i = 0; i < decision->count; i++)
-            if (decision->all_allowed || decision_allows(decision, i)) {
-                set_times(slate, count, all.wait[i], all.run[i], all.finish[i], per_unit);
-                slate->candidate[count++] = i;
-            }
-        slate->count = count;
-    }
-    for (int i = 0; i < slate->count; i++) {
-        int node = slate->candidate[i];
-        slate->cores[i] = node < model->node_count ? (float)model->nodes[node].cores : 1;
-    }
-    if (decision->batch_count > 0) {
-        int at = (int)(slate->arrivals++ % RECENT_TASKS);
-        slate->recent_size[at] = in_units(task_size(decision), 1);
-        slate->recent_arrival[at] = decision->now;
-    }
 }
 
 ALWAYS_INLINE float lane_wait(const Decision *decision, double seconds) {
@@ -178,6 +52,8 @@ ALWAYS_INLINE float describe_task(Slate *slate, const Decision *decision, float 
     shared[INPUT_RECENT_SPREAD] = 1 - 2 * least(total * total / (squares * seen + tiny), 1);
     if (uses_input(slate->used, INPUT_BATCH))
         shared[INPUT_BATCH] = 0.3f * fast_log(most((float)decision->batch_count, 1));
+    if (uses_input(slate->used, INPUT_RECENT_SIZE))
+        shared[INPUT_RECENT_SIZE] = log_time(total / most(seen, 1));
     if (uses_input(slate->used, INPUT_COMPUTE_WAIT))
         shared[INPUT_COMPUTE_WAIT] = lane_wait(decision, decision_compute_wait(decision));
     if (uses_input(slate->used, INPUT_SEND_WAIT))
@@ -185,6 +61,11 @@ ALWAYS_INLINE float describe_task(Slate *slate, const Decision *decision, float 
     if (uses_input(slate->used, INPUT_HOLDING))
         shared[INPUT_HOLDING] =
             fast_log(1 + (float)(4 * slate->holding * model->mean_speed / model->capacity));
+    if (uses_input(slate->used, INPUT_HOLDING_WORK))
+        shared[INPUT_HOLDING_WORK] =
+            0.6f *
+            fast_log(1 + in_units(slate->holding_size, 2 * model->mean_speed / model->capacity));
+    shared[INPUT_REOFFER] = decision->batch_count ? -0.5f : 1;
     return place;
 }
 
@@ -252,8 +133,14 @@ ALWAYS_INLINE double raw_input(const Slate *slate, const Decision *decision, Ran
                                int at) {
     int candidate = slate->candidate[at];
     switch (input) {
+    case INPUT_QUEUE: /* A queue is as likely to gain as many again as it has. */
+        return (most((float)decision_held(decision, candidate) - slate->just_placed[at], 0) +
+                slate->claims[at]) /
+               slate->cores[at];
     case INPUT_HELD:
         return (float)decision_held(decision, candidate) / slate->cores[at];
+    case INPUT_CLAIMS:
+        return slate->claims[at] / slate->cores[at];
     case INPUT_BACKLOG:
         return decision_backlog(decision, candidate);
     case INPUT_RUNNING_FOR:
@@ -280,6 +167,33 @@ ALWAYS_INLINE void describe_amount(Slate *slate, const Decision *decision, Ranke
 #pragma omp simd
         for (int i = from; i < from + BLOCK; i++)
             row[i] = gain * fast_log(1 + most(row[i], 0));
+}
+
+ALWAYS_INLINE void describe_followers(Slate *slate, const Decision *decision, int real,
+                                      float size) {
+    float per_core = (float)(decision->model->mean_speed / decision->model->capacity);
+    float wait = LONGEST, *shared = slate->shared;
+    for (int i = 0; i < real; i++)
+        wait = least(wait, slate->wait[i]);
+    Followers followers = rhythm_followers(&slate->rhythm, wait + size);
+    float later = most((float)decision->batch_count - 1, 0);
+    shared[INPUT_BATCH_DEPTH] = 0.7f * fast_log(1 + 2 * later * per_core);
+    shared[INPUT_FOLLOWERS] = 0.4f * fast_log(1 + 4 * followers.tasks * per_core) - 0.8f;
+    shared[INPUT_USUAL_FOLLOWERS] =
+        0.4f * fast_log(1 + 4 * followers.usual_tasks * per_core) - 0.8f;
+    shared[INPUT_FOLLOWING_LOAD] = 2 - 4 / (1 + followers.load * per_core);
+}
+
+ALWAYS_INLINE void describe_waste(Slate *slate, const Decision *decision, int real) {
+    float per_slot = (float)(time_unit(decision->model) / decision->model->slot);
+    float *row = slate->inputs[INPUT_WASTE];
+    for (int i = 0; i < real; i++)
+        row[i] = (float)decision_sharers(decision, slate->candidate[i]);
+    for (int i = 0; i < real; i++) {
+        float slots = slate->run[i] * per_slot * row[i] / slate->cores[i] + 1e-9f;
+        row[i] = least(6 - 6 * slots / ceilf(slots * 0.99999f), 2);
+    }
+    row[real] = 0;
 }
 
 ALWAYS_INLINE void describe_target(Slate *slate, float age) {
@@ -319,6 +233,12 @@ VECTORIZED static void describe(Slate *slate, const Decision *decision, const Se
     compare_candidates(slate, real, size, describe_task(slate, decision, size));
 
     describe_amount(slate, decision, INPUT_HELD, real, 1, 0.6f);
+    describe_amount(slate, decision, INPUT_QUEUE, real, 1, 0.5f);
+    describe_amount(slate, decision, INPUT_CLAIMS, real, 1, uses_input(used, INPUT_HOLD) ? 2 : 1);
+    if (uses_input(used, INPUT_FOLLOWERS))
+        describe_followers(slate, decision, real, size);
+    if (uses_input(used, INPUT_WASTE))
+        describe_waste(slate, decision, real);
     describe_amount(slate, decision, INPUT_BACKLOG, real, 2 * per_unit, 0.3f);
     describe_amount(slate, decision, INPUT_RUNNING_FOR, real, 2 * per_unit, 0.5f);
     describe_amount(slate, decision, INPUT_TRANSFER, real, per_unit / 2, 0.4f);
@@ -350,14 +270,10 @@ VECTORIZED static void describe(Slate *slate, const Decision *decision, const Se
     for (int i = 0; uses_input(used, INPUT_CHANCE) && i < count; i++)
         slate->inputs[INPUT_CHANCE][i] = (float)(3 * random_uniform(random) - 1.5);
     for (int i = 0; uses_input(used, INPUT_HOLD) && i < count; i++)
-        slate->inputs[INPUT_HOLD][i] = i == real ? 2 : 0;
+        slate->inputs[INPUT_HOLD][i] = slate->holds >> i & 1 ? 2 : 0;
 }
 
 /* Clang cannot call a cloned function from another file. */
-void slate_list(Slate *slate, const Decision *decision, Random *random) {
-    list(slate, decision, random);
-}
-
 void slate_describe(Slate *slate, const Decision *decision, const Setup *setup, Random *random) {
     describe(slate, decision, setup, random);
 }

@@ -2,6 +2,7 @@
  * cluster's size. Their order and meaning are part of the policy file format. */
 #pragma once
 
+#include "policy/rhythm.h"
 #include "policy/tuned.h"
 
 typedef enum {
@@ -32,6 +33,9 @@ typedef enum {
     INPUT_EXPENSE,
     INPUT_CHANCE, /* a random number, to keep sources with an old view from herding */
     INPUT_HOLD,
+    INPUT_QUEUE,  /* tasks likely to join behind this one, where arrivals are uneven */
+    INPUT_WASTE,  /* the share of the task's slots that it would leave unused */
+    INPUT_CLAIMS, /* larger tasks, held or later in the batch, that are likely to go there */
     CANDIDATE_INPUTS,
 
     /* Of the whole decision. */
@@ -46,13 +50,24 @@ typedef enum {
     INPUT_BATCH,
     INPUT_COMPUTE_WAIT, /* of the task's own lane */
     INPUT_SEND_WAIT,
-    INPUT_HOLDING,     /* tasks that the policy holds */
-    INPUT_UNCERTAINTY, /* of sizes */
-    INPUT_SHARING,     /* the share of nodes that share their cores */
-    INPUT_SORTING,     /* and of those that reorder their queue */
-    INPUT_CROWD,       /* nodes for each one on the short list */
+    INPUT_HOLDING,      /* tasks that the policy holds */
+    INPUT_UNCERTAINTY,  /* of sizes */
+    INPUT_SHARING,      /* the share of nodes that share their cores */
+    INPUT_SORTING,      /* and of those that reorder their queue */
+    INPUT_CROWD,        /* nodes for each one on the short list */
+    INPUT_HOLDING_WORK, /* their work */
+    INPUT_REOFFER,      /* the task was held before */
+    /* Where arrivals are uneven. Followers are those expected before the task ends, by core. */
+    INPUT_BATCH_DEPTH,
+    INPUT_RECENT_SIZE,
+    INPUT_FOLLOWERS,
+    INPUT_USUAL_FOLLOWERS,
+    INPUT_FOLLOWING_LOAD,
     INPUT_COUNT
 } RankerInput;
+
+/* Keeps sums and products of times finite as floats. */
+#define LONGEST 1e12
 
 enum {
     BLOCK = 8,        /* candidates that are scored together, one to a vector lane */
@@ -77,17 +92,27 @@ typedef struct {
     float recent_size[RECENT_TASKS];
     double recent_arrival[RECENT_TASKS];
     int64_t arrivals;
+    double batch_at;  /* seconds: the instant of the latest arrival */
+    int batch_left;   /* its tasks that are still to come */
+    bool opens_batch; /* the latest arrival was its first */
+    Rhythm rhythm;
 
-    int holding;        /* tasks */
-    int passed;         /* of those, how many were offered and held again at `passed_at` */
-    double passed_at;   /* seconds */
-    double passed_size; /* their sum */
+    /* What the policy's plans say, set between listing and describing. */
+    float claims[MOST_LISTED];      /* tasks, as INPUT_CLAIMS has them */
+    float just_placed[MOST_LISTED]; /* tasks of this batch */
+    uint64_t holds;                 /* a bit for each place whose choice holds the task */
+    int holding;                    /* other tasks */
+    float holding_size;             /* their sum */
 } Slate;
 
 /* The inputs that every model has. */
 #define INPUTS_OF_ALL                                                                              \
     (((UINT64_C(1) << INPUT_HELD) - 1) |                                                           \
      ((UINT64_C(1) << INPUT_BATCH) - (UINT64_C(1) << INPUT_ONE)))
+
+static inline float in_units(double seconds, double per_unit) {
+    return (float)lesser(seconds * per_unit, LONGEST);
+}
 
 static inline bool uses_input(uint64_t used, int input) {
     return used >> input & 1;
@@ -97,7 +122,7 @@ uint64_t ranker_inputs_used(const Model *model, const Setup *setup);
 void slate_begin(Slate *slate, const Model *model, const Setup *setup);
 
 /* Lists the candidates, with their times, and notes the task's arrival. */
-void slate_list(Slate *slate, const Decision *decision, Random *random);
+void slate_list(Slate *slate, const Decision *decision, const Setup *setup, Random *random);
 
 /* Fills the inputs of those listed, and cuts their times short at the deadline. */
 void slate_describe(Slate *slate, const Decision *decision, const Setup *setup, Random *random);

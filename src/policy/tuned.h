@@ -9,7 +9,7 @@
 typedef struct {
     Prices prices;
     SizeTable sizes; /* only for the rules that have bands */
-    bool hold;
+    bool hold, shortest_first;
     uint64_t strange_kinds; /* a bit for each kind of model that it was not trained on */
 } Setup;
 
@@ -31,16 +31,30 @@ static inline int model_kind(const Model *model) {
            (model->slot > 0) << 5;
 }
 
+static inline bool some_class_arrives(const Model *model, ArrivalProcess process) {
+    for (int i = 0; i < model->workload.class_count; i++)
+        if (model->workload.classes[i].arrivals.process == process)
+            return true;
+    return false;
+}
+
+/* Whether tasks may well arrive at one instant. */
+static inline bool has_batches(const Model *model) {
+    return model->workload.trace || model->slot > 0 || some_class_arrives(model, ARRIVALS_BATCHES);
+}
+
 /* Parameters count time in mean run times, so that they carry from one cluster to another. */
 static inline double time_unit(const Model *model) {
     return model->mean_run_time > 0 ? model->mean_run_time : 1;
 }
 
-/* The task's run time on a core of mean speed, in that unit. */
+/* A task's run time on a core of mean speed, in that unit. */
+static inline double size_of_task(const Model *model, const Task *task) {
+    return task->work / (task->cpu_share * model->mean_speed * time_unit(model));
+}
+
 static inline double task_size(const Decision *decision) {
-    const Model *model = decision->model;
-    return decision->task->work /
-           (decision->task->cpu_share * model->mean_speed * time_unit(model));
+    return size_of_task(decision->model, decision->task);
 }
 
 /* The least of the scores that it is shown, ties broken at random. Starts as {0}. */

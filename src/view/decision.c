@@ -167,6 +167,11 @@ int decision_free_cores(const Decision *decision, int candidate) {
     return free < INT32_MIN ? INT32_MIN : (int)free;
 }
 
+int decision_sharers(const Decision *decision, int candidate) {
+    const Ledger *ledger = ledger_of(decision, candidate);
+    return (int)greater((double)ledger->busy_cores + ledger->pending_flows, ledger->service.cores);
+}
+
 double decision_incoming(const Decision *decision, int candidate) {
     const Ledger *ledger = ledger_of(decision, candidate);
     return ledger->incoming / (ledger->service.cores * ledger->factor);

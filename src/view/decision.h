@@ -59,6 +59,7 @@ double decision_speed(const Decision *decision, int candidate); /* per core */
 int decision_cores(const Decision *decision, int candidate);
 int decision_held(const Decision *decision, int candidate);       /* those on their way included */
 int decision_free_cores(const Decision *decision, int candidate); /* negative with a queue */
+int decision_sharers(const Decision *decision, int candidate);    /* at least its cores */
 Forecast decision_forecast(const Decision *decision, int candidate);
 double decision_backlog(const Decision *decision, int candidate);  /* seconds to drain it all */
 double decision_incoming(const Decision *decision, int candidate); /* the part still on its way */

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "learn/course.h"
+#include "learn/evolution.h"
+#include "policy/ranker.h"
 #include "support/check.h"
 #include "support/scenario.h"
 
@@ -89,6 +90,20 @@ static bool same_parameters(const char *first, const char *second) {
     policy_file_free(files[0]);
     policy_file_free(files[1]);
     return same;
+}
+
+static void read_sets(const char *path, RankerWeights sets[RANKER_SETS]) {
+    Policy *policy = load(path);
+    memcpy(sets, ((const Tuning *)policy->data)->parameters, RANKER_SETS * sizeof *sets);
+    policy_free(policy);
+}
+
+/* The largest difference between two weights in the same place. */
+static double distance(const RankerWeights *a, const RankerWeights *b) {
+    double most = 0;
+    for (int i = 0; i < PARAMETERS_IN(RankerWeights); i++)
+        most = greater(most, fabsf(((const float *)a)[i] - ((const float *)b)[i]));
+    return most;
 }
 
 static double validated(const char *path) {
@@ -246,10 +261,58 @@ TEST(training_from_a_policy_starts_there) {
         "pool", "agents.ranker={effort: 0, episode_tasks: 500, from_general: false}", NULL);
     const char *path =
         train("ranker", scenario, (Training){.seed = 1, .from = "ranker-general"}, "same");
-    assert_true(same_parameters(path, "ranker-general"));
+    RankerWeights own[RANKER_SETS], shipped[RANKER_SETS];
+    read_sets(path, own);
+    read_sets("ranker-general", shipped);
+    for (int set = 0; set < RANKER_SETS; set++)
+        assert_near(distance(&own[set], &shipped[set < SET_DEVICES ? SET_PLAIN : set]), 0, 0);
     Error error;
     assert_refused(try_training("dice", scenario, (Training){.from = path}, "other", &error),
                    "--agent ranker");
+    scenario_free(scenario);
+}
+
+TEST(specialising_changes_one_set_of_weights_and_keeps_the_rest_in_use) {
+    Scenario *scenario =
+        small_pool("ranker", "specialise: true, effort: 100000, episode_tasks: 500",
+                   "nodes.server.discipline=ps");
+    const char *from = KEPT "ranker.safetensors";
+    const char *path = train("ranker", scenario, (Training){.seed = 1, .from = from}, "special");
+    RankerWeights own[RANKER_SETS], before[RANKER_SETS];
+    read_sets(path, own);
+    read_sets(from, before);
+    for (int set = 0; set < RANKER_SETS; set++)
+        assert_int_equal(distance(&own[set], &before[set]) > 0, set == SET_SHARING);
+    Scenario *edge = scenario_named("edge", NULL);
+    path = train("ranker", scenario, (Training){.seed = 1, .from = "ranker-general"}, "special");
+    assert_near(ratio(path, "nearest", edge, METRIC_MEAN_RESPONSE, 2000),
+                ratio("ranker-general", "nearest", edge, METRIC_MEAN_RESPONSE, 2000), 0);
+    scenario_free(edge);
+    scenario_free(scenario);
+}
+
+/* On one node, the order is all that there is to choose. */
+TEST(a_rule_takes_a_batch_shortest_first_if_that_pays_and_it_was_not_told) {
+    for (int told = 0; told < 2; told++) {
+        Scenario *scenario =
+            scenario_from_text(text_of("nodes: {n: {speed: 1}}\nworkload: {tasks: 500, load: 0.5, "
+                                       "arrivals: {process: batches, "
+                                       "every: 20 s}, work: {distribution: exponential, mean: 1}}\n"
+                                       "agents: {dice: {effort: 0%s}}",
+                                       told ? ", shortest_first: false" : ""));
+        const char *path = train("dice", scenario, (Training){.seed = 1}, "ordered");
+        assert_near(
+            ratio(path, told ? "earliest-finish" : "min-min", scenario, METRIC_MEAN_RESPONSE, 5000),
+            1, 1e-9);
+        scenario_free(scenario);
+    }
+}
+
+TEST(a_policy_that_drops_late_tasks_is_not_taken_for_unstable) {
+    Scenario *scenario = scenario_named(SOURCE_DIR "/policies/general/swamped/lasting.yaml",
+                                        "agents.ranker.effort=0", NULL);
+    assert_between(validated(train("ranker", scenario, (Training){.seed = 1}, "lasting")), -0.3,
+                   -0.05);
     scenario_free(scenario);
 }
 
@@ -333,15 +396,9 @@ TEST(fewer_faults_then_fewer_drops_rank_first) {
     assert_false(grade_beats(sound, (Grade){.change = 0.4, .drops = 3}, 0));
 }
 
-/* Written by the first release. If this fails, add a migration; never replace the files. */
-TEST(kept_policies_still_decide_well_and_a_kept_checkpoint_resumes) {
+static void assert_resumes(const char *checkpoint) {
     Scenario *scenario = scenario_named(KEPT "pool.yaml", NULL);
-    const char *const agents[] = {"ranker", "fpi", "dice", "card"};
-    for (int i = 0; i < COUNT_OF(agents); i++)
-        assert_between(against_greedy(text_of(KEPT "%s.safetensors", agents[i]), scenario,
-                                      METRIC_MEAN_RESPONSE, 5e4),
-                       0.4, 0.88);
-    PolicyFile *kept = read_file(KEPT "ranker.safetensors.checkpoint");
+    PolicyFile *kept = read_file(checkpoint);
     Training training = {.seed = 1, .checkpoint = scratch_path("kept"), .resume = true};
     Error error;
     assert_ok(policy_file_write(kept, training.checkpoint, &error));
@@ -350,6 +407,59 @@ TEST(kept_policies_still_decide_well_and_a_kept_checkpoint_resumes) {
                                   METRIC_MEAN_RESPONSE, 5e4),
                    0.4, 0.88);
     scenario_free(scenario);
+}
+
+/* Written by the first release. If this fails, add a migration; never replace the files. */
+TEST(kept_policies_still_decide_well_and_a_kept_checkpoint_resumes) {
+    Scenario *scenario = scenario_named(KEPT "pool.yaml", NULL);
+    const char *const agents[] = {"ranker", "fpi", "dice", "card"};
+    for (int i = 0; i < COUNT_OF(agents); i++)
+        assert_between(against_greedy(text_of(KEPT "%s.safetensors", agents[i]), scenario,
+                                      METRIC_MEAN_RESPONSE, 5e4),
+                       0.4, 0.88);
+    scenario_free(scenario);
+    assert_resumes(KEPT "ranker.safetensors.checkpoint");
+}
+
+/* Version 1 had two sets, each of 40 rows of 14 weights, 24 output weights and a target. Its first
+ * 25 rows were of the candidates. */
+TEST(version_1_weights_keep_their_meaning) {
+    enum { ROW = 14, SET = 40 * ROW + 25 };
+    PolicyFile *file = read_file(KEPT "ranker.safetensors");
+    const float *old = tensor_file_find(&file->tensors, "parameters")->data;
+    RankerWeights sets[RANKER_SETS];
+    read_sets(KEPT "ranker.safetensors", sets);
+    for (int set = 0; set < RANKER_SETS; set++) {
+        const float *its = old + (set >= SET_DEVICES ? SET : 0);
+        const RankerWeights *weights = &sets[set];
+        assert_memory_equal(weights->input[INPUT_SPEED], its + 2 * ROW, sizeof(float[ROW]));
+        assert_memory_equal(weights->input[INPUT_CHANCE], its + 23 * ROW, sizeof(float[ROW]));
+        assert_memory_equal(weights->input[INPUT_SIZE], its + 26 * ROW, sizeof(float[ROW]));
+        assert_memory_equal(weights->input[INPUT_CROWD], its + 39 * ROW, sizeof(float[ROW]));
+        assert_memory_equal(weights->output, its + 40 * ROW, sizeof weights->output);
+        assert_near(weights->input[INPUT_QUEUE][HEAD_RUN], 0, 0);
+    }
+    policy_file_free(file);
+    Policy *policy = load(KEPT "ranker.safetensors");
+    assert_int_equal(policy->order, OFFER_OLDEST_FIRST);
+    policy_free(policy);
+    Scenario *pool = scenario_named("pool", NULL);
+    assert_between(
+        ratio(KEPT "ranker-hold.safetensors", "central-sjf", pool, METRIC_MEAN_RESPONSE, 5e4), 0.9,
+        1);
+    scenario_free(pool);
+}
+
+TEST(a_kept_version_2_policy_uses_each_of_its_sets_and_its_checkpoint_resumes) {
+    const char *const kept = SOURCE_DIR "/tests/learn/version-2/ranker.safetensors";
+    const char *const changes[] = {"workload.load=0.8", "nodes.server.discipline=ps",
+                                   "workload.arrivals={process: batches, every: 2 s}"};
+    for (int i = 0; i < COUNT_OF(changes); i++) {
+        Scenario *scenario = scenario_named("pool", changes[i], NULL);
+        assert_between(against_greedy(kept, scenario, METRIC_MEAN_RESPONSE, 3e4), 0.4, 0.88);
+        scenario_free(scenario);
+    }
+    assert_resumes(text_of("%s.checkpoint", kept));
 }
 
 int main(void) {
@@ -364,6 +474,11 @@ int main(void) {
         cmocka_unit_test(threads_do_not_change_the_bytes_and_the_seed_does),
         cmocka_unit_test(a_stopped_training_resumes_to_the_same_bytes),
         cmocka_unit_test(training_from_a_policy_starts_there),
+        cmocka_unit_test(specialising_changes_one_set_of_weights_and_keeps_the_rest_in_use),
+        cmocka_unit_test(a_rule_takes_a_batch_shortest_first_if_that_pays_and_it_was_not_told),
+        cmocka_unit_test(a_policy_that_drops_late_tasks_is_not_taken_for_unstable),
+        cmocka_unit_test(version_1_weights_keep_their_meaning),
+        cmocka_unit_test(a_kept_version_2_policy_uses_each_of_its_sets_and_its_checkpoint_resumes),
         cmocka_unit_test(a_time_limit_ends_a_training_that_would_take_days),
         cmocka_unit_test(the_held_out_part_of_a_trace_plays_no_part),
         cmocka_unit_test(bad_input_is_refused_by_name),

@@ -190,12 +190,14 @@ TEST(any_weights_give_allowed_answers_and_end_every_task) {
         RankerWeights weights[RANKER_SETS];
         randomise(weights, (uint64_t)i, i % 2 ? 0.3 : 1e10);
         Setup setup = {.prices = {.second = 1, .money = 1, .joule = 1, .tail = 5},
-                       .hold = i / 2 % 2};
+                       .hold = i / 2 % 2,
+                       .shortest_first = true};
         Scenario *scenario =
             scenario_named(text_of(SOURCE_DIR "/examples/%s.yaml", examples[i / 4]), NULL);
         Policy policy = RANKER;
         policy.data = &(Tuning){&setup, (const float *)weights};
         policy.kind = POLICY_LATE_BINDING;
+        policy.order = OFFER_SHORTEST_FIRST;
         Error error;
         Metrics own, greedy;
         RunOptions options = {

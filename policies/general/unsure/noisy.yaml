@@ -1,0 +1,3 @@
+# Sizes that are known roughly.
+extends: pool
+observe: {work: noisy, work_error: 0.4}
