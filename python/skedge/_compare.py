@@ -8,12 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skedge import _native
-from skedge._entrant import Entrant, Policies, entrants_of, members_of
+from skedge._entrant import Entrant, Policies, entrants_of, members_of, replays, with_baseline
 from skedge._scenario import Overrides, ScenarioLike, loaded
 from skedge._values import HOLDOUT, PathLike, as_count, as_time_limit
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_FORMATS = ("table", "json", "csv", "markdown", "latex")
 
 
 class Estimate(NamedTuple):
@@ -43,7 +45,9 @@ class Comparison(Mapping[str, dict[str, Estimate]]):
     """
 
     def __init__(self, handle: _native.Handle, command: str, tasks: bytes | None) -> None:
-        self._handle, self._command, self._tasks = handle, command, tasks
+        self._handle: _native.Handle | None = handle
+        self._command, self._tasks = command, tasks
+        self._texts: dict[str, str] = {}
         self._figures = {
             result["policy"]: {
                 "objective": _estimate(result["objective"]),
@@ -65,9 +69,23 @@ class Comparison(Mapping[str, dict[str, Estimate]]):
     def __repr__(self) -> str:
         return self.to_text().rstrip()
 
+    def __getstate__(self) -> dict[str, Any]:
+        texts = {format: self.to_text(format) for format in _FORMATS}
+        return {**vars(self), "_handle": None, "_texts": texts}
+
+    def __copy__(self) -> Comparison:
+        return self
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Comparison:
+        return self
+
     def to_text(self, format: str = "table") -> str:
         """What the command prints with `--format` table, json, csv, markdown or latex."""
-        return _native.comparison_text(self._handle, format)
+        if self._handle is not None:
+            return _native.comparison_text(self._handle, format)
+        if format.lower() not in self._texts:
+            raise ValueError(f"there is no format called {format!r}; use one of {_FORMATS}")
+        return self._texts[format.lower()]
 
     def to_dict(self) -> dict[str, Any]:
         """The command's JSON."""
@@ -86,6 +104,8 @@ class Comparison(Mapping[str, dict[str, Estimate]]):
 
     def report(self, path: PathLike) -> None:
         """Writes the HTML report."""
+        if self._handle is None:
+            raise RuntimeError("a pickle keeps no figures; write the report where it was compared")
         _native.write_comparison_report(self._handle, self._command, os.fsencode(path))
 
 
@@ -100,14 +120,10 @@ class Options(NamedTuple):
     holdout: float
     time_limit: float
 
-    @property
-    def replays(self) -> bool:
-        return any(name and name.lower() == b"recorded" for name in (*self.names, self.baseline))
-
 
 def options_for(
     names: Iterable[str],
-    baseline: PathLike | None,
+    baseline: str | None,
     seed: int,
     seeds: int | None,
     train_seeds: int,
@@ -147,7 +163,8 @@ def _carry_out(
     single_run: bool = False,
     tasks: bool = False,
 ) -> Comparison:
-    scenario = loaded(*source, replay=options.replays)
+    baseline = None if options.baseline is None else os.fsdecode(options.baseline)
+    scenario = loaded(*source, replay=replays(entrants, baseline))
     members = tuple(members_of(entrant, scenario) for entrant in entrants.values())
     handle, log = _native.compare_policies(
         scenario._handle, options, members, as_count("threads", threads), single_run, tasks
@@ -162,7 +179,7 @@ def compare(
     *,
     overrides: Overrides | None = None,
     trace: Any = None,
-    baseline: PathLike | None = None,
+    baseline: Any = None,
     seed: int = 1,
     seeds: int | None = None,
     train_seeds: int = 1,
@@ -174,9 +191,10 @@ def compare(
 
     `policies` is a list, or a dict by the names to show. Each is the name of a rule or an agent, a
     policy file, a Policy, a function of a Decision, a model with `predict`, a multi-agent policy
-    with `act`, a list of such training seeds, or an Entrant.
+    with `act`, a list of such training seeds, or an Entrant. `baseline` is one too, or its name.
     """
     entrants = entrants_of(policies)
+    baseline = with_baseline(entrants, baseline)
     options = options_for(entrants, baseline, seed, seeds, train_seeds, holdout, time_limit)
     return _carry_out((scenario, overrides, trace), entrants, options, threads)
 

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from skedge import _native
 from skedge._devices import Devices
-from skedge._policy import Policy, load, rule
+from skedge._policy import Policy, Rule, load, rule
 from skedge._scenario import Scenario
 from skedge._values import FeaturesLike, as_features
 
 if TYPE_CHECKING:
-    from skedge._native import Handle, UserPolicy
+    from skedge._native import Handle, Members, UserPolicy
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def _ready_made(name: str) -> Policy:
         with suppress(ValueError):
             return load(name)
         raise ValueError(
-            f"{no_rule}. To rename an agent or list it as a seed, pass what skedge.train gives"
+            f"{no_rule}. To list an agent as a training seed, pass what skedge.train gives"
         ) from None
 
 
@@ -148,7 +148,8 @@ def entrants_of(policies: Policies | None) -> dict[str, Entrant]:
     named: dict[str, Entrant] = {}
     for label, item in pairs:
         entrant = item if isinstance(item, Entrant) else Entrant(item)
-        name = first = label or entrant.name or name_of(_seeds_of(entrant)[0])
+        given = entrant.name if label is None else str(label)
+        name = first = given or name_of(_seeds_of(entrant)[0])
         if name in named and (entrant.name or isinstance(item, str | os.PathLike)):
             raise ValueError(f"the policy '{name}' is named twice")
         number = 1
@@ -158,7 +159,33 @@ def entrants_of(policies: Policies | None) -> dict[str, Entrant]:
     return named
 
 
-def members_of(entrant: Entrant, scenario: Scenario) -> tuple[Handle | UserPolicy, ...]:
+def with_baseline(entrants: dict[str, Entrant], baseline: Any) -> str | None:
+    """The baseline's name. One that is an object, and not among the entrants, joins them."""
+    if baseline is None or isinstance(baseline, str | os.PathLike):
+        return None if baseline is None else name_of(baseline)
+    policy = baseline.policy if isinstance(baseline, Entrant) else baseline
+    for name, entrant in entrants.items():
+        if entrant.policy is policy:
+            return name
+    if not entrants:
+        raise ValueError("a baseline that is not a name needs `policies` beside it")
+    *_, (name, entrant) = entrants_of([*entrants.values(), baseline]).items()
+    entrants[name] = entrant
+    return name
+
+
+def replays(entrants: Mapping[str, Entrant], baseline: str | None) -> bool:
+    """Whether the rule `recorded` takes part, under whatever name."""
+    policies = [policy for entrant in entrants.values() for policy in _seeds_of(entrant)]
+    return any(
+        isinstance(policy, str | Rule) and name_of(policy).lower() == "recorded"
+        for policy in (*policies, None if baseline in entrants else baseline)
+    )
+
+
+def members_of(entrant: Entrant, scenario: Scenario) -> Members:
     if is_named_only(entrant):
         return ()
+    if isinstance(entrant.policy, str | os.PathLike):
+        return os.fsencode(entrant.policy)
     return tuple(_member(policy, entrant, scenario) for policy in _seeds_of(entrant))

@@ -56,6 +56,7 @@ class Handle: ...
 
 Features: TypeAlias = tuple[tuple[str, float], ...]
 UserPolicy: TypeAlias = tuple[str, bool, Callable[[int], object], Callable[..., object], Features]
+Members: TypeAlias = bytes | tuple[Handle | UserPolicy, ...]
 History: TypeAlias = tuple[int, int, int, bytes]
 Round: TypeAlias = tuple[NDArray[np.float32], NDArray[np.int8], NDArray[np.int64]]
 _Step: TypeAlias = tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]
@@ -90,7 +91,7 @@ def ask_policy(policy: Handle, decision: Decision, /) -> int: ...
 def compare_policies(
     scenario: Handle,
     options: tuple[Any, ...],
-    members: tuple[tuple[Handle | UserPolicy, ...], ...],
+    members: tuple[Members, ...],
     threads: int,
     single_run: bool,
     logs_tasks: bool,

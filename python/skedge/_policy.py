@@ -35,7 +35,7 @@ class Policy:
         return f"<skedge.Policy {self.name!r}>"
 
 
-class _Rule(Policy):
+class Rule(Policy):
     def __reduce__(self) -> tuple[Callable[..., Policy], tuple[Any, ...]]:
         return rule, (_native.policy_name(self._handle),)
 
@@ -53,7 +53,7 @@ def load(path: PathLike) -> Policy:
 
 def rule(name: str) -> Policy:
     """A built-in rule that needs no training, to call from a policy or loop of your own."""
-    return _Rule(_native.find_rule(name))
+    return Rule(_native.find_rule(name))
 
 
 def train(

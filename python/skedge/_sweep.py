@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from skedge import _native
 from skedge._compare import Options, describe_call, options_for, read_csv
-from skedge._entrant import Policies, entrants_of, is_named_only
+from skedge._entrant import Policies, entrants_of, is_named_only, replays, with_baseline
 from skedge._scenario import Overrides, Request, ScenarioLike, request_for
-from skedge._values import HOLDOUT, PathLike, as_count, as_setting
+from skedge._values import HOLDOUT, PathLike, as_count, as_varied
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -102,7 +102,10 @@ def sweep(
     is any of `concurrent.futures` or a Dask client, its workers compute the cells, each on
     `threads` (by default one), and this process stores them.
     """
+    if not isinstance(vary, Mapping):
+        raise ValueError(f"vary is a dict, such as {{'workload.load': [0.5, 0.9]}}: {vary!r}")
     entrants = entrants_of(policies)
+    baseline = with_baseline(entrants, baseline)
     for name, entrant in entrants.items():
         if not is_named_only(entrant):
             raise ValueError(
@@ -110,12 +113,12 @@ def sweep(
                 "it takes rules, agents and policy files, by their own names"
             )
     options = options_for(entrants, baseline, seed, seeds, train_seeds, holdout, time_limit)
-    request = request_for(scenario, overrides, trace)._replace(replay=options.replays)
+    request = request_for(scenario, overrides, trace)._replace(replay=replays(entrants, baseline))
     values = {
         key: list(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
         for key, given in vary.items()
     }
-    varied = tuple(as_setting(key, given) for key, given in values.items())
+    varied = tuple(as_varied(key, given) for key, given in values.items())
     command = describe_call("sweep", request.name, options, vary=values)
     handle = _native.create_sweep(request, options, varied, command)
     thread_count = as_count("threads", threads)

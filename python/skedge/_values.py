@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import operator
 import os
+import re
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -19,9 +21,12 @@ FeaturesLike: TypeAlias = Iterable[str] | Mapping[str, float]
 
 HOLDOUT = 0.4
 
+# Words, paths and quantities, but not what YAML or --vary reads as nothing or as a range.
+_BARE = re.compile(r"(?!(?i:null)$|.*\.\.)[\w./][\w./-]*( [\w./-]+)*", re.ASCII)
+
 
 def _plain(value: object) -> Any:
-    if isinstance(value, np.generic | np.ndarray):
+    if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, os.PathLike):
         return os.fspath(value)
@@ -42,6 +47,19 @@ def as_setting(key: str, value: object) -> bytes:
     return os.fsencode(f"{key}={value if isinstance(value, str) else as_yaml(value)}")
 
 
+def _as_item(value: object) -> str:
+    """Text that needs no quotes gets none, since results.csv would show them."""
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    return text if isinstance(text, str) and _BARE.fullmatch(text) else as_yaml(value)
+
+
+def as_varied(key: str, values: object) -> bytes:
+    """KEY=VALUES as --vary takes it."""
+    return as_setting(
+        key, f"[{','.join(map(_as_item, values))}]" if isinstance(values, list) else values
+    )
+
+
 def as_count(name: str, value: int | None) -> int:
     """A whole number from 1, or 0 for None."""
     if value is None:
@@ -52,7 +70,7 @@ def as_count(name: str, value: int | None) -> int:
 
 
 def as_time_limit(seconds: float | None) -> float:
-    if seconds is not None and not seconds > 0:
+    if seconds is not None and not (isinstance(seconds, Real) and float(seconds) > 0):
         raise ValueError(f"time_limit must be a positive number of seconds, not {seconds!r}")
     return seconds or 0.0
 

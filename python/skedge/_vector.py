@@ -67,8 +67,15 @@ class DispatchVectorEnv(Environment, VectorEnv[NDArray[np.float32], ArrayLike, N
     def _advance(self, actions: bytes | None) -> _Step:
         arrays, ended = _native.step_batch(self._handle, actions)
         observations, rewards, terminated, truncated, masks, tasks = arrays
-        info = {"action_mask": masks, "task": tasks, "ended": ended}
-        info |= {f"_{key}": self._all.copy() for key in info}
+        present = self._all.copy
+        info = {
+            "action_mask": masks,
+            "task": tasks,
+            "ended": ended,
+            "_action_mask": present(),
+            "_task": present(),
+            "_ended": present(),
+        }
         for which in terminated.nonzero()[0].tolist():
             info = self._add_info(info, _native.environment_results(self._handle, which), which)
         return observations, rewards, terminated, truncated, info

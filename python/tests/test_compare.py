@@ -272,9 +272,37 @@ def test_bad_training_and_policy_files_raise_value_error(trained):
             call()
 
 
-def test_a_shipped_policy_can_be_renamed_and_an_agent_says_how():
-    policies = {"ranker-general": "ranker-general", "renamed": "ranker-general"}
-    result = skedge.compare("pool", policies, overrides=SHORT, seeds=1)
-    assert result["renamed"]["objective"].mean == result["ranker-general"]["objective"].mean
+def test_a_renamed_policy_scores_as_under_its_own_name():
+    overrides = {**SHORT, "agents.dqn.decisions": 2000}
+    names = ["dqn", "ranker-general", "random"]
+    policies = {**{name: name for name in names}, **{f"../my {name}": name for name in names}}
+    result = skedge.compare("pool", policies, overrides=overrides, seeds=2, train_seeds=2)
+    for name in names:
+        assert result[f"../my {name}"]["objective"] == result[name]["objective"]
+    result.report("report.html")
+    assert sorted(path.name for path in Path().iterdir()) == ["report-figures", "report.html"]
+    assert len(list(Path("report-figures").glob("*-learning-loss.svg"))) == 2
     with pytest.raises(ValueError, match=r"pass what skedge\.train gives"):
-        skedge.compare("pool", {"renamed": "dqn"})
+        skedge.compare("pool", [["dqn", "dqn"]])
+
+
+def test_labels_may_be_numbers_and_the_baseline_may_be_the_policy_itself():
+    def first(decision):
+        return 0
+
+    result = skedge.compare("pool", {0: earliest, 0.5: first}, baseline=first, overrides=SHORT)
+    assert list(result) == ["0", "0.5"]
+    assert result["0.5"]["change"].mean == 0
+    result = skedge.compare("pool", ["random"], baseline=earliest, overrides=SHORT)
+    assert result.to_dict()["results"][0]["vs_best_rule"]["rule"] == "earliest"
+
+
+def test_a_comparison_comes_back_from_another_process():
+    result = skedge.run("pool", "random", overrides=SHORT, tasks=True)
+    copy = pickle.loads(pickle.dumps(result))
+    assert copy["random"]["mean_response"].mean == result["random"]["mean_response"].mean
+    assert copy.to_text("latex") == result.to_text("latex")
+    assert copy.to_pandas().equals(result.to_pandas())
+    assert copy.tasks().equals(result.tasks())
+    with pytest.raises(RuntimeError, match="write the report where"):
+        copy.report("report.html")

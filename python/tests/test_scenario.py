@@ -54,6 +54,8 @@ SECONDS = pd.to_timedelta([0, 1, 5], unit="s")
         pd.DataFrame({"arrival": START + SECONDS, "work": [30, 10, 20]}),
         pd.DataFrame({"arrival": (START + SECONDS).tz_localize("UTC"), "work": [30, 10, 20]}),
         pd.DataFrame({"arrival": SECONDS, "duration": pd.to_timedelta([3, 1, 2], unit="s")}),
+        {"arrival_ms": SECONDS, "duration_ms": pd.to_timedelta([3, 1, 2], unit="s")},
+        pd.DataFrame(THREE_TASKS).assign(note="a").set_index(["note", "arrival"]),
         {"Arrival (ms)": np.array([0, 1000, 5000], np.uint16), "work": np.float32([30, 10, 20])},
     ],
 )
@@ -74,6 +76,34 @@ def test_the_tasks_of_a_run_replay_under_recorded():
     tasks = skedge.run("pool", "random", overrides={"workload.tasks": 300}, tasks=True).tasks()
     replayed = skedge.run(skedge.Scenario("pool"), "recorded", trace=tasks, tasks=True).tasks()
     assert replayed["finish"].tolist() == pytest.approx(tasks["finish"].tolist())
+
+
+@pytest.mark.parametrize(
+    ("policies", "replays"),
+    [
+        ({"as logged": "recorded"}, True),
+        ({"as logged": skedge.rule("recorded")}, True),
+        ({"recorded": "random"}, False),
+    ],
+)
+def test_recorded_replays_unscaled_under_any_name(policies, replays):
+    tasks = skedge.run("pool", "random", overrides={"workload.tasks": 300}, tasks=True).tasks()
+    result = skedge.compare("pool", policies, trace=tasks, baseline=next(iter(policies)))
+    assert (result.to_dict()["trace"]["scale"] == 1) == replays
+
+
+@pytest.mark.parametrize("column", [list, pd.Series, pd.Categorical])
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+def test_text_that_spells_a_missing_value_is_not_missing(column, gap):
+    trace = {**THREE_TASKS, "class": column(["None", "nan", gap])}
+    classes = skedge.run(ONE_NODE, "random", trace=trace, tasks=True).tasks()["class"]
+    assert classes.fillna("missing").tolist() == ["None", "nan", "missing"]
+
+
+@pytest.mark.parametrize("column", [list, np.array, lambda values: pd.array(values, "Int64")])
+def test_nanoseconds_since_1970_keep_every_digit(column):
+    trace = {"arrival_ns": column([17 * 10**17 + ns for ns in (0, 100, 200)]), "work": [1e-5] * 3}
+    assert responses(ONE_NODE, trace=trace) == pytest.approx([1e-6, 1.9e-6, 2.8e-6])
 
 
 def test_a_pickle_opens_from_another_folder(monkeypatch):

@@ -108,3 +108,12 @@ def test_bad_input_is_refused_before_anything_is_written(vary, options, cause):
     with pytest.raises(ValueError, match=cause):
         skedge.sweep("pool", vary, "out", **options)
     assert not Path("out").exists()
+
+
+def test_listed_text_is_stored_as_the_command_stores_it():
+    typed = {"nodes.server.discipline": "fifo,ps", "observe.refresh": "100 ms,null"}
+    listed = {"nodes.server.discipline": ["fifo", "ps"], "observe.refresh": ["100 ms", None]}
+    skedge.sweep("poisson", typed, "typed", **OPTIONS)
+    frame = skedge.sweep("poisson", listed, "listed", **OPTIONS).to_pandas()
+    assert set(frame["nodes.server.discipline"]) == {"fifo", "ps"}
+    assert stored("listed") == stored("typed")
