@@ -204,19 +204,13 @@ static void read_record(Feed *feed, Task *task) {
     finish_task(feed, task);
 }
 
-static Source *first_source(const Feed *feed) {
-    Source *source = feed->sources;
-    for (int i = 1; i < feed->model->workload.class_count; i++)
-        if (feed->sources[i].time < source->time)
-            source = &feed->sources[i];
-    return source;
-}
-
 /* Writes tasks from `task` up to `end`, and gives where it stopped; NULL if memory
- * ran out. */
+ * ran out. `is_simple` is for one class with Poisson arrivals. */
 ALWAYS_INLINE Task *generate(Feed *feed, Task *task, const Task *end, bool is_simple) {
+    const bool has_one = is_simple || feed->model->workload.class_count == 1;
     for (; task < end; task++) {
-        Source *source = is_simple ? feed->sources : first_source(feed);
+        int class = has_one ? 0 : calendar_station(&feed->next_of_class);
+        Source *source = &feed->sources[class];
         if (source->time == INFINITY)
             break;
         *task = source->pattern;
@@ -228,6 +222,8 @@ ALWAYS_INLINE Task *generate(Feed *feed, Task *task, const Task *end, bool is_si
         finish_task(feed, task);
         if (!advance(source, is_simple ? ARRIVALS_POISSON : source->class->arrivals.process))
             return NULL;
+        if (!has_one)
+            calendar_set(&feed->next_of_class, class, source->time);
     }
     return task;
 }
@@ -270,7 +266,7 @@ Status feed_create(Feed *feed, const Model *model, const Episode *episode, Arena
                    .work_scale = episode->work_scale > 0 ? episode->work_scale : 1,
                    .sources = ARENA_NEW(arena, Source, workload->class_count),
                    .next_lane = ARENA_NEW(arena, int, model->device_count)};
-    if (arena->failed)
+    if (arena->failed || !calendar_create(&feed->next_of_class, workload->class_count, arena))
         return error_memory(error);
     if (trace) {
         feed->record = episode->first;
@@ -293,6 +289,7 @@ Status feed_create(Feed *feed, const Model *model, const Episode *episode, Arena
                                    !varies(&class->memory) && !varies(&class->cores);
         if (!trace && !start_arrivals(source, episode->length > 0 ? episode->length : 1, arena))
             return error_memory(error);
+        calendar_set(&feed->next_of_class, i, source->time);
     }
     return feed_fill(feed, error);
 }

@@ -1,6 +1,7 @@
 /* The tasks of one run, in arrival order: generated, or read from the trace, a few at a time. */
 #pragma once
 
+#include "base/calendar.h"
 #include "sim/sim.h"
 
 typedef struct Source Source;
@@ -14,6 +15,7 @@ typedef struct {
     const Model *model;
     double work_scale;
     Source *sources; /* [classes] */
+    Calendar next_of_class;
     int64_t record, record_end;
     int *next_lane; /* [devices] for a trace that names sources and no lanes */
     int64_t made;

@@ -17,14 +17,6 @@ void sim_prefetch(const Sim *sim, const Decision *decision) {
     prefetch(OWNER_OF(decision, View, decision), offsetof(View, allowed));
 }
 
-void sim_prefetch_tasks(const Sim *sim, int answer) {
-    const View *view = sim->view;
-    if (!view->foreseen)
-        return;
-    __builtin_prefetch(view->foreseen[answer].last);
-    __builtin_prefetch(view->foreseen[calendar_station(&view->first_ends)].first);
-}
-
 void sim_prefetch_parts(const Sim *sim, int answer) {
     const View *view = sim->view;
     size_t nodes = (size_t)sim->model->node_count;
@@ -46,4 +38,12 @@ void sim_prefetch_parts(const Sim *sim, int answer) {
     __builtin_prefetch(view->foreseen_pool.unused);
     __builtin_prefetch(sim->servers + answer);
     __builtin_prefetch(sim->uncounted + sim->uncounted_count + 1);
+}
+
+void sim_prefetch_tasks(const Sim *sim, int answer) {
+    const View *view = sim->view;
+    if (!view->foreseen)
+        return;
+    __builtin_prefetch(view->foreseen[answer].last);
+    __builtin_prefetch(view->foreseen[calendar_station(&view->first_ends)].first);
 }

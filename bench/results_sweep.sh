@@ -1,5 +1,5 @@
 #!/bin/bash
-# run_sweep.sh BUILD: what a sweep costs beyond its simulations, and how it uses two cores.
+# results_sweep.sh BUILD: what a sweep costs beyond its simulations, and how it uses two cores.
 # Targets: under 5% of a 1,000-cell sweep outside simulation, and 1.8x on two cores.
 set -eu
 skedge=$(realpath "${1:-build}")/skedge
