@@ -168,6 +168,43 @@ TEST(the_forecast_is_exact_with_hundreds_of_cores_busy) {
     scenario_free(scenario);
 }
 
+TEST(the_backlog_of_hundreds_of_cores_is_the_work_left_over_their_number) {
+    Run run = watch(scenario_from_text(
+        "nodes: {a: {speed: 1, cores: 300}}\nworkload: {tasks: 3000, load: 1.1, work: "
+        "{distribution: exponential, mean: 1}, cores: {distribution: uniform, min: 1, max: 2, "
+        "step: 1}}"));
+    for (size_t i = 0; i < run.count; i++) {
+        double now = run.of[i].task.arrival, left = 0;
+        for (const Outcome *other = run.of; other < run.of + i; other++)
+            left += greater(other->finish - greater(other->start, now), 0) * other->task.cores;
+        assert_near(seen[i].backlog, left / 300, 1e-9);
+    }
+}
+
+static Task last_offered;
+
+static int choose_in_order(PolicyRun *run, const Decision *decision) {
+    (void)run;
+    const Task *task = decision->task;
+    if (last_offered.work > 0 && task->arrival == last_offered.arrival)
+        assert_true(task->work > last_offered.work ||
+                    (task->work == last_offered.work && task->id > last_offered.id));
+    last_offered = *task;
+    return 0;
+}
+
+TEST(an_instants_tasks_can_be_offered_shortest_first_and_equal_ones_in_turn) {
+    Scenario *scenario = scenario_from_text(
+        "nodes: {a: {speed: 1}}\nworkload: {tasks: 3000, arrivals: {process: batches, rate: 70, "
+        "every: 1}, work: {distribution: uniform, min: 1, max: 20, step: 1}}");
+    const Policy sorted = {"sorted", .order = OFFER_SHORTEST_FIRST, .choose = choose_in_order};
+    Run run = run_policy(&scenario->model, &sorted, 1);
+    assert_int_equal(run.count, 3000);
+    for (size_t i = 0; i < run.count; i++)
+        assert_int_equal(run.of[i].task.id, i);
+    scenario_free(scenario);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forecasts_are_exact_where_no_task_overtakes),
@@ -181,6 +218,8 @@ int main(void) {
         cmocka_unit_test(estimated_sizes_are_learned_by_class_and_hint_from_ended_tasks),
         cmocka_unit_test(a_new_band_of_hints_follows_the_hints_only_if_they_have_told_sizes),
         cmocka_unit_test(the_forecast_is_exact_with_hundreds_of_cores_busy),
+        cmocka_unit_test(the_backlog_of_hundreds_of_cores_is_the_work_left_over_their_number),
+        cmocka_unit_test(an_instants_tasks_can_be_offered_shortest_first_and_equal_ones_in_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
