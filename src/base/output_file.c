@@ -56,3 +56,7 @@ Status output_close(OutputFile *file, Status status, Error *error) {
     *file = (OutputFile){0};
     return status;
 }
+
+bool output_caused(const Error *error) {
+    return strstr(error->message, "not be written: ") != NULL;
+}

@@ -55,11 +55,22 @@ TEST(the_files_are_written_though_nothing_can_be_printed) {
     check_each_writer("no_streams", "");
 }
 
+TEST(a_policy_that_cannot_be_saved_leaves_the_last_tables_of_a_reproduction) {
+    const char *line = "reproduce cloud --quick --seeds 1 --train-seeds 1 " DQN "--out kept";
+    skedge_ok("%s", line);
+    const char *tables = file_content(scratch_path("kept/cloud-tables.txt"), NULL);
+    Ran ran = shell("rm -r kept/policies; touch kept/policies; skedge %s --seed 2", line);
+    assert_int_not_equal(ran.code, 0);
+    assert_contains(ran.err, "cannot be written");
+    assert_string_equal(file_content(scratch_path("kept/cloud-tables.txt"), NULL), tables);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_disk_keeps_every_file_whole_and_more_room_finishes_the_work),
         cmocka_unit_test(ctrl_c_at_any_moment_keeps_every_file_whole),
         cmocka_unit_test(the_files_are_written_though_nothing_can_be_printed),
+        cmocka_unit_test(a_policy_that_cannot_be_saved_leaves_the_last_tables_of_a_reproduction),
     };
     return cmocka_run_group_tests(tests, write_inputs, NULL);
 }

@@ -1,6 +1,7 @@
 /* Spreading the trials over the threads, and keeping each as it ends. */
 #include <stdlib.h>
 
+#include "base/output_file.h"
 #include "study/portion.h"
 #include "study/reproduce/protocol.h"
 
@@ -27,6 +28,9 @@ static Status make_record(Job *job, const char *folder, const FolderLock *lock,
         return trial_store(trial, folder, lock, error);
     if (status == STATUS_INTERRUPTED)
         return error_interrupted(error);
+    /* A full disk says nothing of the trial, and blanks must not replace the last tables for it. */
+    if (output_caused(error))
+        return status;
     job->failed = true;
     control_warn(control, "%s on %s: %s", trial->policy, trial->setting, error->message);
     return STATUS_OK;
