@@ -66,10 +66,8 @@ FUNCTION(plan_sweep) {
 }
 
 static bool check_cell(const Sweep *sweep, int cell, bool planned) {
-    bool valid = cell >= 0 && cell < sweep->maker.grid.cell_count && (sweep->folder || !planned);
-    if (!valid)
-        PyErr_Format(PyExc_ValueError, "the sweep has no cell %d", cell);
-    return valid;
+    Error error;
+    return sweep_check_cell(sweep, cell, planned, &error) == STATUS_OK || raise_error(&error);
 }
 
 FUNCTION(has_cell) {

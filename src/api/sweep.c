@@ -64,19 +64,11 @@ int skedge_sweep_cell_count(const skedge_sweep *sweep) {
     return sweep->sweep->maker.grid.cell_count;
 }
 
-static Status check_call(const skedge_sweep *sweep, int cell, bool needs_plan, Error *error) {
-    if (cell < 0 || cell >= skedge_sweep_cell_count(sweep))
-        return error_input(error, "the sweep has no cell %d", cell);
-    if (needs_plan && !sweep->sweep->folder)
-        return error_input(error, "the sweep must be planned first");
-    return STATUS_OK;
-}
-
 skedge_status skedge_sweep_compute(skedge_sweep *sweep, int cell, const skedge_control *control,
                                    char **text, skedge_error *error) {
     Error cause;
     *text = NULL;
-    Status status = check_call(sweep, cell, false, &cause);
+    Status status = sweep_check_cell(sweep->sweep, cell, false, &cause);
     if (status == STATUS_OK)
         status = sweep_compute(sweep->sweep, cell, control_of(control), text, &cause);
     return hand_over(status, &cause, error);
@@ -90,13 +82,14 @@ skedge_status skedge_sweep_plan(skedge_sweep *sweep, const char *folder,
 
 bool skedge_sweep_has(const skedge_sweep *sweep, int cell) {
     Error cause;
-    return check_call(sweep, cell, true, &cause) == STATUS_OK && sweep_has(sweep->sweep, cell);
+    return sweep_check_cell(sweep->sweep, cell, true, &cause) == STATUS_OK &&
+           sweep_has(sweep->sweep, cell);
 }
 
 skedge_status skedge_sweep_store(skedge_sweep *sweep, int cell, const char *text,
                                  const skedge_control *control, skedge_error *error) {
     Error cause;
-    Status status = check_call(sweep, cell, true, &cause);
+    Status status = sweep_check_cell(sweep->sweep, cell, true, &cause);
     if (status == STATUS_OK)
         status = sweep_store(sweep->sweep, cell, text, control_of(control), &cause);
     return hand_over(status, &cause, error);
@@ -106,7 +99,7 @@ skedge_status skedge_sweep_run(skedge_sweep *sweep, int shard, int shards,
                                const skedge_control *control, int *failed, skedge_error *error) {
     Error cause;
     SweepTally tally = {0};
-    Status status = check_call(sweep, 0, true, &cause);
+    Status status = sweep_check_cell(sweep->sweep, 0, true, &cause);
     if (status == STATUS_OK)
         status = sweep_run(sweep->sweep, shard, shards, control_of(control), &tally, &cause);
     if (failed)
@@ -117,7 +110,7 @@ skedge_status skedge_sweep_run(skedge_sweep *sweep, int shard, int shards,
 skedge_status skedge_sweep_merge(skedge_sweep *sweep, const skedge_control *control,
                                  skedge_error *error) {
     Error cause;
-    Status status = check_call(sweep, 0, true, &cause);
+    Status status = sweep_check_cell(sweep->sweep, 0, true, &cause);
     if (status == STATUS_OK)
         status = sweep_merge(sweep->sweep, control_of(control), &cause);
     return hand_over(status, &cause, error);

@@ -105,6 +105,14 @@ Status sweep_plan(Sweep *sweep, const char *folder, const Control *control, Erro
     return STATUS_OK;
 }
 
+Status sweep_check_cell(const Sweep *sweep, int cell, bool needs_plan, Error *error) {
+    if (cell < 0 || cell >= sweep->maker.grid.cell_count)
+        return error_input(error, "the sweep has no cell %d", cell);
+    if (needs_plan && !sweep->folder)
+        return error_input(error, "the sweep must be planned first");
+    return STATUS_OK;
+}
+
 bool sweep_has(const Sweep *sweep, int cell) {
     json_t *comparison = folder_read_cell(sweep->folder, &sweep->keys[cell]);
     json_decref(comparison);

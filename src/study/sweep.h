@@ -34,6 +34,9 @@ void sweep_free(Sweep *sweep);
 /* Checks every cell, and only then makes the folder. */
 Status sweep_plan(Sweep *sweep, const char *folder, const Control *control, Error *error);
 
+/* Refuses a number that is no cell's, or a call that needs a plan before there is one. */
+Status sweep_check_cell(const Sweep *sweep, int cell, bool needs_plan, Error *error);
+
 /* Whether the folder holds the cell, whole. */
 bool sweep_has(const Sweep *sweep, int cell);
 
