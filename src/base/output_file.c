@@ -27,9 +27,13 @@ Status output_open(OutputFile *file, const char *path, Error *error) {
     file->path = exists && !in_place ? realpath(path, NULL) : strdup(path);
     if (file->path)
         file->stream = in_place ? fopen(path, "wbe") : open_beside(file);
-    if (!file->stream)
-        return output_close(
-            file, error_at(error, path, 0, "cannot be written: %s", strerror(errno)), error);
+    if (!file->stream) {
+        bool is_full = errno == ENOSPC || errno == EDQUOT || errno == EMFILE || errno == ENOMEM;
+        Status status = is_full ? STATUS_FAILED : STATUS_BAD_INPUT;
+        error_write(error, status, path, 0, "cannot be written: %s", strerror(errno));
+        output_close(file, status, error);
+        return status;
+    }
     if (exists && !in_place)
         fchmod(fileno(file->stream), target.st_mode & 0777);
     return STATUS_OK;

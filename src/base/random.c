@@ -91,12 +91,3 @@ double random_normal(Random *random) {
             return x;
     }
 }
-
-/* Time grows with the count drawn, as does the work on the tasks that it stands for. */
-int64_t random_poisson(Random *random, double mean) {
-    int64_t count = 0;
-    double sum = random_exponential(random);
-    for (; sum < mean; count++)
-        sum += random_exponential(random);
-    return count;
-}

@@ -78,4 +78,3 @@ static inline double random_exponential(Random *random) {
 }
 
 double random_normal(Random *random); /* mean 0, deviation 1 */
-int64_t random_poisson(Random *random, double mean);

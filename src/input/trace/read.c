@@ -26,12 +26,13 @@ static const Syntax *find_syntax(Reader *reader, const Layout *asked) {
     Lines sample = lines_sample(&reader->lines);
     if (asked && asked->syntax)
         return asked->syntax;
-    if (TABLE_SYNTAX.recognise(reader, sample) && !JSON_LINES_SYNTAX.recognise(reader, sample))
+    bool is_json = JSON_LINES_SYNTAX.recognise(reader, sample);
+    if (!is_json && TABLE_SYNTAX.recognise(reader, sample))
         return &TABLE_SYNTAX;
     for (int i = 0; !asked && !reader->options.layout && i < LAYOUT_COUNT; i++)
         if (LAYOUTS[i].syntax && LAYOUTS[i].syntax->recognise(reader, sample))
             return LAYOUTS[i].syntax;
-    return JSON_LINES_SYNTAX.recognise(reader, sample) ? &JSON_LINES_SYNTAX : &TABLE_SYNTAX;
+    return is_json ? &JSON_LINES_SYNTAX : &TABLE_SYNTAX;
 }
 
 static Status read_lines(Reader *reader, const Layout *asked) {
