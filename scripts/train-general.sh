@@ -38,7 +38,8 @@ special 100 'generations: 300, noise: 0.08, learning_rate: 0.016' swamped/small.
 special 100 'generations: 300, noise: 0.08' swamped/small.yaml --seed 2
 special 150 'generations: 300, noise: 0.075' edge
 special 240 'noise: 0.07, learning_rate: 0.008' edge swamped/sparing.yaml swamped/sparing.yaml \
-    swamped/lasting.yaml swamped/single.yaml --seed 2
+    swamped/lasting.yaml one-queue/single.yaml --seed 2
+special 80 'noise: 0.06, learning_rate: 0.01' one-queue/*.yaml
 
 # Only a start for rankers that hold. What is left to gain there is small beside chance.
 special 150 'hold: true, noise: 0.09, learning_rate: 0.008' pool

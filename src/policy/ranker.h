@@ -26,8 +26,9 @@ typedef enum {
     SET_SHARING, /* nodes that share their cores */
     SET_SENDING, /* transfers */
     SET_HOLDING,
-    SET_DEVICES, /* that can run their own tasks */
-    SET_SWAMPED, /* the same, with more work than they and the nodes can do */
+    SET_DEVICES,   /* that can run their own tasks */
+    SET_SWAMPED,   /* the same, with more work than they and the nodes can do */
+    SET_ONE_QUEUE, /* devices that cannot send while they compute */
     RANKER_SETS
 } RankerSet;
 

@@ -81,9 +81,16 @@ static bool is_swamped(const Model *model) {
     return model->workload.offered_load * model->capacity > capacity;
 }
 
+static bool has_one_queue(const Model *model) {
+    int count = 0;
+    for (int i = 0; i < model->device_count; i++)
+        count += model->devices[i].shared_queue;
+    return 2 * count > model->device_count;
+}
+
 RankerSet ranker_set(const Model *model, bool hold) {
     if (model->candidate_count > model->node_count)
-        return is_swamped(model) ? SET_SWAMPED : SET_DEVICES;
+        return has_one_queue(model) ? SET_ONE_QUEUE : is_swamped(model) ? SET_SWAMPED : SET_DEVICES;
     uint64_t used = ranker_inputs_used(model, &(Setup){0});
     return hold                                  ? SET_HOLDING
            : model->has_transfers                ? SET_SENDING

@@ -26,10 +26,10 @@ seed() {
     case $1 in
     scenario)
         cp "$root"/examples/*.{csv,gml} .
-        files=("$root"/{scenarios,examples,policies/general}/*.yaml "$kept"/*.yaml) ;;
+        files=("$root"/{scenarios,examples,policies/general/*}/*.yaml "$kept"/*.yaml) ;;
     config) files=("$root"/{deploy,examples}/dispatcher.yaml) ;;
     policy) files=("$kept"/*.safetensors "$root"/policies/*.safetensors) ;;
-    checkpoint) files=("$kept"/*.checkpoint) ;;
+    checkpoint) files=("$root"/tests/learn/version-*/*.checkpoint) ;;
     sweep)
         printf '%s\f%s\f%s' "$(<"$sweep/manifest.json")" "$(head -1 "$sweep/index.jsonl")" \
             "$(cat "$sweep"/cells/55/*)" >corpus/kept ;;
