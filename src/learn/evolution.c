@@ -112,15 +112,22 @@ static Status screen_starts(Evolution *evolution, float *best, Error *error) {
     return STATUS_OK;
 }
 
+static void inherit(const Evolution *evolution, const PolicyFile *file, const char *key,
+                    bool *setting) {
+    if (file && !setting_find(settings_of(evolution), key))
+        *setting = json_is_true(json_object_get(policy_file_section(file, "settings"), key));
+}
+
 static Status read_known(Evolution *evolution, Error *error) {
     const Species *species = evolution->species;
     EvolutionSettings *settings = &evolution->settings;
     PolicyFile *file = NULL;
     TRY(starting_policy_read(evolution->training, species->policy->name, &file, error));
-    /* A policy that holds goes on holding, unless the scenario says otherwise. */
-    if (file && !setting_find(settings_of(evolution), "hold"))
-        settings->hold =
-            json_is_true(json_object_get(policy_file_section(file, "settings"), "hold"));
+    /* Unless the scenario says otherwise, a policy that holds goes on holding, and a rule keeps the
+     * order that it was tuned for. */
+    inherit(evolution, file, "hold", &settings->hold);
+    if (species->policy->kind == POLICY_RULE)
+        inherit(evolution, file, "shortest_first", &settings->shortest_first);
     if (!file && settings->from_general)
         TRY(policy_file_read(species->shipped, &file, error));
     if (!file)

@@ -301,9 +301,10 @@ TEST(a_rule_takes_a_batch_shortest_first_if_that_pays_and_it_was_not_told) {
                                        "agents: {dice: {effort: 0%s}}",
                                        told ? ", shortest_first: false" : ""));
         const char *path = train("dice", scenario, (Training){.seed = 1}, "ordered");
-        assert_near(
-            ratio(path, told ? "earliest-finish" : "min-min", scenario, METRIC_MEAN_RESPONSE, 5000),
-            1, 1e-9);
+        const char *again = train("dice", scenario, (Training){.seed = 1, .from = path}, "again");
+        const char *rule = told ? "earliest-finish" : "min-min";
+        assert_near(ratio(path, rule, scenario, METRIC_MEAN_RESPONSE, 5000), 1, 1e-9);
+        assert_near(ratio(again, rule, scenario, METRIC_MEAN_RESPONSE, 5000), 1, 1e-9);
         scenario_free(scenario);
     }
 }
