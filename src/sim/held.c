@@ -6,8 +6,15 @@ static Agenda *agenda_of(Sim *sim, Place place) {
     return place == PLACE_BLOCKED ? &sim->blocked : &sim->held;
 }
 
+/* A policy that holds no task orders only those of one instant. To sort the ones that wait for room
+ * would give it a central queue, which it does not have in front of live traffic. */
+static bool goes_by_size(const Sim *sim, Place place) {
+    return sim->options.order == OFFER_SHORTEST_FIRST &&
+           !(place == PLACE_BLOCKED && sim->options.ends_early);
+}
+
 void held_add(Sim *sim, Job *job, Place place) {
-    bool by_size = sim->options.order == OFFER_SHORTEST_FIRST;
+    bool by_size = goes_by_size(sim, place);
     const Task *task = &job->outcome.task;
     double key = by_size ? job->believed_work / task->cpu_share : (double)task->id;
     if (!sim->is_reoffering) {
@@ -51,7 +58,9 @@ Job *held_take_next(Sim *sim) {
         sim->openings.count = 0;
         sim->openings.elsewhere = false;
     }
-    Job *job = (Job *)(blocked && (!held || blocked->key < held->key) ? blocked : held);
+    bool keys_compare = goes_by_size(sim, PLACE_BLOCKED) == goes_by_size(sim, PLACE_HELD);
+    Job *job =
+        (Job *)(blocked && (!held || (keys_compare && blocked->key < held->key)) ? blocked : held);
     if (job) {
         held_remove(sim, job);
         job->place = PLACE_NONE;

@@ -59,6 +59,13 @@ TEST(a_task_counts_the_held_ones_that_wait_for_the_same_node) {
     assert_finishes(run, 1, 11, 16.25);
 }
 
+TEST(only_a_ranker_that_holds_reorders_the_tasks_that_wait_for_room) {
+    const char *const nodes = "nodes: {n: {speed: 1, max_in_flight: 1}}";
+    const char *const trace = "arrival,work\n0,4\n1,3\n2,1\n";
+    assert_finishes(run_ranker(scenario_with_trace(nodes, trace), false, INPUT_ONE, 0), 4, 7, 8);
+    assert_finishes(run_ranker(scenario_with_trace(nodes, trace), true, INPUT_ONE, 0), 4, 8, 5);
+}
+
 /* By Campbell's theorem, a Poisson arrival meets a faded count of rate times span. */
 TEST(followers_match_the_rate_of_poisson_arrivals_over_any_span) {
     const double rate = 8, unit = 0.25;
@@ -97,6 +104,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pricing_the_tasks_behind_schedules_a_batch_as_well_as_exhaustive_search),
         cmocka_unit_test(a_task_counts_the_held_ones_that_wait_for_the_same_node),
+        cmocka_unit_test(only_a_ranker_that_holds_reorders_the_tasks_that_wait_for_room),
         cmocka_unit_test(followers_match_the_rate_of_poisson_arrivals_over_any_span),
         cmocka_unit_test(tasks_of_one_instant_are_not_each_others_followers),
     };
