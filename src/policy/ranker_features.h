@@ -92,9 +92,8 @@ typedef struct {
     float recent_size[RECENT_TASKS];
     double recent_arrival[RECENT_TASKS];
     int64_t arrivals;
-    double batch_at;  /* seconds: the instant of the latest arrival */
-    int batch_left;   /* its tasks that are still to come */
-    bool opens_batch; /* the latest arrival was its first */
+    int64_t batch_end; /* 1 + the id of the last task in the latest arrival's batch */
+    bool opens_batch;  /* the latest arrival was its first */
     Rhythm rhythm;
 
     /* What the policy's plans say, set between listing and describing. */

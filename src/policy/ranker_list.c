@@ -55,9 +55,9 @@ ALWAYS_INLINE void note_arrivals(Slate *slate, const Decision *decision, bool so
     int count = decision->batch_count;
     if (!count)
         return;
-    slate->opens_batch = decision->now != slate->batch_at || count > slate->batch_left;
-    slate->batch_at = decision->now;
-    slate->batch_left = count - 1;
+    int64_t end = decision->batch[count - 1].id + 1;
+    slate->opens_batch = end != slate->batch_end;
+    slate->batch_end = end;
     if (!sorted || (slate->opens_batch && count == 1)) {
         note_arrival(slate, decision, decision->task);
     } else if (slate->opens_batch) {

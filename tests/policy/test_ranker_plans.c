@@ -66,6 +66,24 @@ TEST(only_a_ranker_that_holds_reorders_the_tasks_that_wait_for_room) {
     assert_finishes(run_ranker(scenario_with_trace(nodes, trace), true, INPUT_ONE, 0), 4, 8, 5);
 }
 
+static int list_twice(PolicyRun *run, const Decision *decision) {
+    for (int i = 0; i < 2; i++)
+        slate_list(run->policy->data, decision, &(Setup){.shortest_first = true}, &run->random);
+    return 0;
+}
+
+/* Python may ask twice. Noting the batch each time would take time in the square of its size. */
+TEST(a_batch_is_noted_once_however_often_its_tasks_are_shown) {
+    Slate slate = {0};
+    const Policy twice = {"twice", .needs = NEED_TIMES, .order = OFFER_SHORTEST_FIRST,
+                          .choose = list_twice, .data = &slate};
+    Scenario *scenario =
+        scenario_with_trace("nodes: {n: {speed: 1}}", "arrival,work\n0,4\n0,3\n0,1\n1,1\n1,2\n");
+    run_policy(&scenario->model, &twice, 1);
+    assert_int_equal(slate.arrivals, 5);
+    scenario_free(scenario);
+}
+
 /* By Campbell's theorem, a Poisson arrival meets a faded count of rate times span. */
 TEST(followers_match_the_rate_of_poisson_arrivals_over_any_span) {
     const double rate = 8, unit = 0.25;
@@ -105,6 +123,7 @@ int main(void) {
         cmocka_unit_test(pricing_the_tasks_behind_schedules_a_batch_as_well_as_exhaustive_search),
         cmocka_unit_test(a_task_counts_the_held_ones_that_wait_for_the_same_node),
         cmocka_unit_test(only_a_ranker_that_holds_reorders_the_tasks_that_wait_for_room),
+        cmocka_unit_test(a_batch_is_noted_once_however_often_its_tasks_are_shown),
         cmocka_unit_test(followers_match_the_rate_of_poisson_arrivals_over_any_span),
         cmocka_unit_test(tasks_of_one_instant_are_not_each_others_followers),
     };
