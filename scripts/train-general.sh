@@ -1,5 +1,5 @@
 #!/bin/sh
-# Rebuilds the shipped policy, in about forty CPU-minutes. Build skedge again to embed it.
+# Rebuilds the shipped policy, in about fifty CPU-minutes. Build skedge again to embed it.
 # Usage: scripts/train-general.sh [BUILD_FOLDER [DIVISOR]]; each effort is divided by DIVISOR.
 set -eu
 skedge=$(realpath "${1:-build}")/skedge
@@ -26,10 +26,15 @@ special() {
 stage 160 'from_general: false, generations: 300, noise: 0.08, learning_rate: 0.015' \
     pool pool pool plain/*.yaml
 special 200 'episode_tasks: 4000, generations: 300, noise: 0.09, learning_rate: 0.014' uneven/*.yaml
+special 420 'episode_tasks: 4000, generations: 250, noise: 0.1, learning_rate: 0.009' \
+    uneven/*.yaml --seed 2
 special 90 'episode_tasks: 6000, noise: 0.09, learning_rate: 0.015' unsure/blind.yaml unsure/*.yaml
 special 40 'episode_tasks: 6000, noise: 0.09, learning_rate: 0.015' \
     sorting/sorted.yaml sorting/*.yaml
 special 130 'episode_tasks: 7500, noise: 0.09' sharing/shared.yaml sharing/shared.yaml sharing/*.yaml
+special 400 'episode_tasks: 7500, noise: 0.1, learning_rate: 0.009' sharing/shared.yaml \
+    sharing/shared.yaml sharing/shared.yaml sharing/shared.yaml sharing/shared.yaml sharing/*.yaml \
+    --seed 2
 special 70 'noise: 0.09, learning_rate: 0.02' sending/uploads.yaml sending/quiet.yaml \
     sending/crowded.yaml sending/heavy.yaml
 special 90 'noise: 0.05, learning_rate: 0.008' devices/*.yaml
