@@ -6,6 +6,7 @@ ranker_results.py SKEDGE [CASE...]
 import json
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -164,9 +165,26 @@ def show_general(keep):
         print(f"| {name} | {value(greedy)} | {value(general)} | {change(general)} |")
 
 
+def show_mixed(keep):
+    """ranker-general on random scenarios of another seed than it learned from."""
+    folder, ratios = keep / "mixed", []
+    maker = EXAMPLES.parent / "policies" / "general" / "make_mixed.py"
+    subprocess.run([sys.executable, maker, folder, "3", "200"], check=True)
+    named = ["earliest-finish", "ranker-general"]
+    for path in sorted(folder.glob("*.yaml")):
+        results, _ = compared(path.with_suffix(".json"), [path], named, "--seeds", "3")
+        greedy, general = (results[policy]["objective"]["mean"] for policy in named)
+        ratios.append(general / greedy)
+    print(
+        f"{len(ratios)} random scenarios: {statistics.geometric_mean(ratios):.3f}x greedy; "
+        f"{sum(r < 0.98 for r in ratios)} are over 2% better and "
+        f"{sum(r > 1.02 for r in ratios)} over 2% worse, the worst at {max(ratios):.2f}x"
+    )
+
+
 def main():
     sys.stdout.reconfigure(line_buffering=True)
-    others = {"larger": show_larger_clusters, "general": show_general}
+    others = {"larger": show_larger_clusters, "general": show_general, "mixed": show_mixed}
     print(
         "| Case | earliest-finish | Tuned rules | Best rule | ranker-general | ranker "
         "| against the best rule | central-sjf | Its mean | Its drops | Trainings | CPU s |"

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The tables of docs/ranker.md, in about forty-five CPU-minutes. Traces come from $SKEDGE_TEST_DATA.
+# The tables of docs/ranker.md, in about fifty CPU-minutes. Traces come from $SKEDGE_TEST_DATA.
 # results_ranker.sh BUILD [CASE...]; what is finished is kept in $KEEP, if that names a folder.
 set -eu
 build=$1

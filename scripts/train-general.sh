@@ -1,12 +1,14 @@
 #!/bin/sh
-# Rebuilds the shipped policy, in about fifty CPU-minutes. Build skedge again to embed it.
+# Rebuilds the shipped policy, in about sixty CPU-minutes. Build skedge again to embed it.
 # Usage: scripts/train-general.sh [BUILD_FOLDER [DIVISOR]]; each effort is divided by DIVISOR.
 set -eu
 skedge=$(realpath "${1:-build}")/skedge
 divisor=${2:-1}
 cd "$(dirname "$0")/../policies/general"
-trap 'rm -f ./*.csv growing.safetensors' EXIT
+trap 'rm -rf ./*.csv mixed growing.safetensors' EXIT
 python3 make_logs.py
+python3 make_mixed.py mixed 1 110
+rm mixed/steady-* mixed/uneven-fifo-*
 
 # stage MILLIONS_OF_TASKS SETTINGS SCENARIO...
 stage() {
@@ -37,6 +39,12 @@ special 400 'episode_tasks: 7500, noise: 0.1, learning_rate: 0.009' sharing/shar
     --seed 2
 special 70 'noise: 0.09, learning_rate: 0.02' sending/uploads.yaml sending/quiet.yaml \
     sending/crowded.yaml sending/heavy.yaml
+
+brief='episode_tasks: 2500, generations: 120, noise: 0.1, learning_rate: 0.022'
+special 60 "$brief" mixed/uneven-sjf-*
+special 100 "$brief" mixed/uneven-ps-* logged/guessed.yaml
+special 200 "$brief" mixed/uneven-mixed-* logged/linked.yaml logged/hinted*.yaml
+
 special 90 'noise: 0.05, learning_rate: 0.008' devices/*.yaml
 
 special 100 'generations: 300, noise: 0.08, learning_rate: 0.016' swamped/small.yaml

@@ -11,6 +11,8 @@ static Status run(const Invocation *call, const void *settings, Error *error) {
         return sweep_write(request.name, call->format, call->styled, stdout, error);
     json_t *facts = NULL;
     TRY(inspect(&request, &call->control, &facts, error));
+    if (call->format == FORMAT_TABLE)
+        inspect_abridge(facts);
     clear_progress(call);
     return facts_write(facts, request.name, call->format, call->styled, stdout, error);
 }

@@ -22,8 +22,8 @@ static void forget(HoldPlan *plan, int64_t task, double now) {
 }
 
 /* Held tasks are offered shortest first, so the smaller ones that wait for a node come before this
- * one there, and it would come before the larger. */
-static void show_planned(Slate *slate, const HoldPlan *plan, uint64_t busy, float size) {
+ * one if it waits too, and it would come before the larger. */
+static void show_planned(Slate *slate, const HoldPlan *plan, float size) {
     float *claims = memset(slate->claims, 0, sizeof slate->claims);
     slate->holding = plan->count;
     slate->holding_size = 0;
@@ -34,11 +34,12 @@ static void show_planned(Slate *slate, const HoldPlan *plan, uint64_t busy, floa
             i++;
         if (i == slate->count)
             continue;
+        int held_at = i == plan->twin ? slate->count - 1 : i;
         if (other->size > size) {
             claims[i]++;
-        } else if (busy >> i & 1) {
-            slate->wait[i] += other->occupies;
-            slate->finish[i] += other->occupies;
+        } else if (slate->holds >> held_at & 1) {
+            slate->wait[held_at] += other->occupies;
+            slate->finish[held_at] += other->occupies;
         }
     }
 }
@@ -88,9 +89,9 @@ int hold_plan_show(HoldPlan *plan, Slate *slate, const Decision *decision) {
     for (int i = 0; decision->may_hold && i < slate->count; i++)
         busy |= (uint64_t)(decision_free_cores(decision, slate->candidate[i]) < task->cores) << i;
     forget(plan, task->id, decision->now);
-    show_planned(slate, plan, busy, in_units(task_size(decision), 1));
     slate->holds = 0;
     plan->twin = list_holds(slate, decision->model, busy);
+    show_planned(slate, plan, in_units(task_size(decision), 1));
     return all_hold(slate) ? likely_choice(slate) : -1;
 }
 

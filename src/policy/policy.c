@@ -7,7 +7,8 @@ void policy_free(const Policy *policy) {
 
 Status policy_begin(PolicyRun *run, const Policy *policy, const Model *model, uint64_t seed,
                     Error *error) {
-    *run = (PolicyRun){.policy = policy, .random = random_stream(seed, STREAM_POLICY, 0)};
+    *run = (PolicyRun){
+        .policy = policy, .random = random_stream(seed, STREAM_POLICY, 0), .order = policy->order};
     return policy->begin ? policy->begin(run, model, error) : STATUS_OK;
 }
 
@@ -31,11 +32,11 @@ Status policy_simulate(const Policy *policy, const Model *model, const RunOption
     RunOptions own = *options;
     own.needs = policy->needs;
     own.replays_holds = policy->replays_holds;
-    own.order = policy->order;
     own.ends_early = policy->kind != POLICY_LATE_BINDING;
     PolicyRun run;
     Sim *sim = NULL;
     Status status = policy_begin(&run, policy, model, options->episode.seed, error);
+    own.order = run.order;
     if (!status)
         status = sim_create(model, &own, &sim, error);
     if (!status)

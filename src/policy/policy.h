@@ -15,9 +15,10 @@ typedef struct Policy Policy;
 typedef struct {
     const Policy *policy;
     Random random;
-    Arena arena; /* freed when the run ends */
-    void *state; /* the policy's own, set by `begin` */
-    Error error; /* filled by a policy that answers ANSWER_FAIL */
+    OfferOrder order; /* the policy's, unless `begin` changes it */
+    Arena arena;      /* freed when the run ends */
+    void *state;      /* the policy's own, set by `begin` */
+    Error error;      /* filled by a policy that answers ANSWER_FAIL */
 } PolicyRun;
 
 /* Constant, so runs on any thread share it. */

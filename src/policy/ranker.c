@@ -110,6 +110,17 @@ static int choose(PolicyRun *run, const Decision *decision) {
                                                  : slate->candidate[rank(run, decision)];
 }
 
+static bool is_greedy(const RankerWeights *weights) {
+    bool greedy = true;
+    for (int head = 0; head < HEADS; head++) {
+        for (int input = 0; input < INPUT_COUNT; input++)
+            greedy &= weights->input[input][head] == 0;
+        for (int unit = 0; unit < RANKER_HIDDEN; unit++)
+            greedy &= weights->output[unit][head] == 0;
+    }
+    return greedy;
+}
+
 static Status begin(PolicyRun *run, const Model *model, Error *error) {
     const Tuning *tuning = run->policy->data;
     static const RankerWeights UNTRAINED;
@@ -121,6 +132,9 @@ static Status begin(PolicyRun *run, const Model *model, Error *error) {
     state->weights = strange ? &UNTRAINED
                              : (const RankerWeights *)tuning->parameters +
                                    ranker_set(model, tuning->setup->hold);
+    /* Greedy choices, made shortest first, would leave the slow nodes to the large tasks. */
+    if (!tuning->setup->hold && is_greedy(state->weights))
+        run->order = OFFER_OLDEST_FIRST;
     slate_begin(slate, model, tuning->setup);
     slate->target = (float)tuning->setup->prices.tail * fast_exp(state->weights->target);
     return STATUS_OK;

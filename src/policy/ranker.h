@@ -16,8 +16,8 @@ typedef struct {
     float target; /* the logarithm of the response to keep below, over Prices.tail */
 } RankerWeights;
 
-/* The parameters of its Tuning are a set of weights for each of these problems. A model poses the
- * last that applies to it. The order is part of the policy file format. */
+/* The parameters of its Tuning are a set of weights for each of these problems. The order is part
+ * of the policy file format. */
 typedef enum {
     SET_PLAIN,
     SET_UNEVEN,  /* traces, bursts and batches */
@@ -26,9 +26,12 @@ typedef enum {
     SET_SHARING, /* nodes that share their cores */
     SET_SENDING, /* transfers */
     SET_HOLDING,
-    SET_DEVICES,   /* that can run their own tasks */
-    SET_SWAMPED,   /* the same, with more work than they and the nodes can do */
-    SET_ONE_QUEUE, /* devices that cannot send while they compute */
+    SET_UNEVEN_SORTING,
+    SET_UNEVEN_SHARING,
+    SET_UNEVEN_MIXED, /* with any other complication */
+    SET_DEVICES,      /* that can run their own tasks */
+    SET_SWAMPED,      /* the same, with more work than they and the nodes can do */
+    SET_ONE_QUEUE,    /* devices that cannot send while they compute */
     RANKER_SETS
 } RankerSet;
 

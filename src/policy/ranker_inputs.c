@@ -37,7 +37,7 @@ uint64_t ranker_inputs_used(const Model *model, const Setup *setup) {
         [INPUT_CHANCE] = !(observe->refresh > 0 || observe->delay > 0 || observe->device_scope),
         [INPUT_HOLD] = !setup->hold,
         [INPUT_CLAIMS] = !(setup->hold || plans_batches),
-        [INPUT_QUEUE] = !uneven || shares || sorts,
+        [INPUT_QUEUE] = !uneven,
         [INPUT_WASTE] = !(model->slot > 0),
         [INPUT_BATCH] = !batches,
         [INPUT_COMPUTE_WAIT] = model->candidate_count == model->node_count,
@@ -92,11 +92,24 @@ RankerSet ranker_set(const Model *model, bool hold) {
     if (model->candidate_count > model->node_count)
         return has_one_queue(model) ? SET_ONE_QUEUE : is_swamped(model) ? SET_SWAMPED : SET_DEVICES;
     uint64_t used = ranker_inputs_used(model, &(Setup){0});
-    return hold                                  ? SET_HOLDING
-           : model->has_transfers                ? SET_SENDING
-           : uses_input(used, INPUT_SHARING)     ? SET_SHARING
-           : uses_input(used, INPUT_SORTING)     ? SET_SORTING
+    bool shares = uses_input(used, INPUT_SHARING), sorts = uses_input(used, INPUT_SORTING);
+    if (hold)
+        return SET_HOLDING;
+    if (model->has_transfers && model->network.reserve && !shares && !sorts)
+        return SET_SENDING;
+    /* Old reports make tasks come to a node in herds. */
+    if (uses_input(used, INPUT_FOLLOWERS) ||
+        (uses_input(used, INPUT_CHANCE) && (shares || sorts))) {
+        bool mixed = uses_input(used, INPUT_HELD) || uses_input(used, INPUT_TRANSFER) ||
+                     uses_input(used, INPUT_CHANCE) || uses_input(used, INPUT_CROWD);
+        return shares  ? SET_UNEVEN_SHARING
+               : sorts ? SET_UNEVEN_SORTING
+               : mixed ? SET_UNEVEN_MIXED
+                       : SET_UNEVEN;
+    }
+    return shares                                ? SET_SHARING
+           : sorts                               ? SET_SORTING
            : uses_input(used, INPUT_UNCERTAINTY) ? SET_UNSURE
-           : uses_input(used, INPUT_FOLLOWERS)   ? SET_UNEVEN
+           : model->has_transfers                ? SET_SENDING
                                                  : SET_PLAIN;
 }

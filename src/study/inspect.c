@@ -137,3 +137,11 @@ Status inspect(const ScenarioRequest *request, const Control *control, json_t **
         *facts = with_identity(*facts, request->name);
     return status == STATUS_OK && !*facts ? error_memory(error) : status;
 }
+
+void inspect_abridge(json_t *facts) {
+    enum { MOST_IN_FULL = 8 };
+    json_t *scenarios = json_object_get(json_object_get(facts, "provenance"), "trained_on");
+    for (size_t i = 0; json_array_size(scenarios) > MOST_IN_FULL && i < json_array_size(scenarios);
+         i++)
+        json_array_set(scenarios, i, json_object_get(json_array_get(scenarios, i), "name"));
+}

@@ -7,3 +7,6 @@
  * a scenario; for a trace, its format and the overrides under `workload` do. */
 Status inspect(const ScenarioRequest *request, const Control *control, json_t **facts,
                Error *error);
+
+/* Of a policy that was trained on many scenarios, keeps only their names. */
+void inspect_abridge(json_t *facts);

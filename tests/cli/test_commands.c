@@ -159,6 +159,13 @@ TEST(inspect_gives_the_known_facts_of_every_shared_file) {
     json_decref(known);
 }
 
+TEST(a_table_names_the_scenarios_of_a_large_mix_and_json_gives_them_whole) {
+    const char *table = skedge_ok("inspect ranker-general");
+    assert_contains(table, "pool, edge");
+    assert_null(strstr(table, "workload.load"));
+    assert_contains(skedge_ok("inspect ranker-general --format json"), "lognormal");
+}
+
 TEST(one_policy_trains_on_several_scenarios_and_is_scored_on_each) {
     const json_t *json =
         skedge_json("train pool cloud " SMALL
@@ -253,6 +260,7 @@ int main(void) {
         cmocka_unit_test(the_task_log_is_streamed),
         cmocka_unit_test(a_real_trace_is_scored_on_its_last_part),
         cmocka_unit_test(inspect_gives_the_known_facts_of_every_shared_file),
+        cmocka_unit_test(a_table_names_the_scenarios_of_a_large_mix_and_json_gives_them_whole),
         cmocka_unit_test(one_policy_trains_on_several_scenarios_and_is_scored_on_each),
         cmocka_unit_test(a_saved_policy_scores_as_train_said),
         cmocka_unit_test(a_saved_policy_is_not_scored_on_what_it_has_seen),

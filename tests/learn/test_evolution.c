@@ -165,6 +165,10 @@ TEST(on_a_strange_kind_of_model_a_policy_acts_as_greedy) {
     assert_near(against_greedy(path, hurried, METRIC_MEAN_RESPONSE, 5e4), 1, 0.03);
     scenario_free(pool);
     scenario_free(hurried);
+    hurried = scenario_named("pool", "workload.deadline=1e6", "workload.load=0.4",
+                             "workload.arrivals={process: batches, every: 1 s}", NULL);
+    assert_near(against_greedy(path, hurried, METRIC_MEAN_RESPONSE, 2e4), 1, 0.02);
+    scenario_free(hurried);
 }
 
 TEST(a_tail_objective_is_not_met_at_the_cost_of_the_mean) {

@@ -84,6 +84,16 @@ TEST(a_batch_is_noted_once_however_often_its_tasks_are_shown) {
     scenario_free(scenario);
 }
 
+/* A weight of -0.1 makes holding a little cheaper than sharing the busy node, which the second task
+ * takes up. The third would wait behind it, and joins at once. */
+TEST(held_tasks_count_against_holding_and_not_against_joining) {
+    Run run = run_ranker(scenario_with_trace("nodes: {n: {speed: 1, discipline: ps}}",
+                                             "arrival,work\n0,4\n1,2\n2,2\n"),
+                         true, INPUT_HOLD, -0.1f);
+    assert_near(run.of[1].start, 6, 1e-9);
+    assert_near(run.of[2].start, 2, 1e-9);
+}
+
 /* By Campbell's theorem, a Poisson arrival meets a faded count of rate times span. */
 TEST(followers_match_the_rate_of_poisson_arrivals_over_any_span) {
     const double rate = 8, unit = 0.25;
@@ -124,6 +134,7 @@ int main(void) {
         cmocka_unit_test(a_task_counts_the_held_ones_that_wait_for_the_same_node),
         cmocka_unit_test(only_a_ranker_that_holds_reorders_the_tasks_that_wait_for_room),
         cmocka_unit_test(a_batch_is_noted_once_however_often_its_tasks_are_shown),
+        cmocka_unit_test(held_tasks_count_against_holding_and_not_against_joining),
         cmocka_unit_test(followers_match_the_rate_of_poisson_arrivals_over_any_span),
         cmocka_unit_test(tasks_of_one_instant_are_not_each_others_followers),
     };
