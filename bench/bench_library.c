@@ -55,7 +55,8 @@ static void sweep(const char *scenario, const skedge_control *control, char **wo
 int main(int argc, char **argv) {
     const char *job = argc > 2 ? argv[1] : "";
     bool loads = !strcmp(job, "load"), trains = !strcmp(job, "train") && argc == 5;
-    bool compares = !strcmp(job, "compare") && argc > 5, sweeps = !strcmp(job, "sweep") && argc == 6;
+    bool compares = !strcmp(job, "compare") && argc > 5,
+         sweeps = !strcmp(job, "sweep") && argc == 6;
     if (!loads && !trains && !compares && !sweeps) {
         fputs(USAGE, stderr);
         return 1;

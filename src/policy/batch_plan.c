@@ -6,7 +6,7 @@
  * cheapest such place is optimal on empty nodes (Horowitz and Sahni, 1976). */
 static void plan_largest(BatchPlan *plan, const Decision *decision, int count) {
     const double *wait = decision_forecasts(decision)->wait;
-    double per_work[MOST_RANKED], step[MOST_RANKED];
+    double per_work[MOST_RANKED] = {0}, step[MOST_RANKED] = {0};
     for (int i = 0; i < decision->count; i++) {
         per_work[i] = 1 / greater(decision_speed(decision, i), 1e-30);
         step[i] = per_work[i] / decision_cores(decision, i);
