@@ -223,7 +223,7 @@ Status exam_grade(const Course *course, Exam *exam, const Policy *policy, const 
     *grade = (Grade){.guarded_mean = -1};
     for (int i = 0; i < course->count; i++)
         grade_subject(&course->subjects[i], exam, 1.0 / course->count, grade);
-    /* In a large mix, some run looks unstable by chance. A real fault shows in the loss too. */
+    /* In a large mix, some run looks unstable by chance, and would veto every checkpoint. */
     const double by_chance = 0.099;
     grade->faults = grade->faults < by_chance ? 0 : grade->faults;
     return STATUS_OK;

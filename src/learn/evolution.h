@@ -31,7 +31,7 @@ typedef struct {
     void (*adopt)(const Evolution *evolution, float *parameters);
     /* Changes the scale of each parameter's steps, from 1; at 0 it stays put. May be NULL. */
     void (*scale)(const Evolution *evolution, float *scales);
-    /* Whether a parameter can matter on a model; NULL if all can. */
+    /* Whether a parameter can matter on a subject; NULL if all can. */
     bool (*bears_on)(const Evolution *evolution, int parameter, int subject);
     /* Both may be NULL. `stretch` maps a scaled step, linearly and in place, onto the parameters;
      * `prepare` is called once the start is known, to set `stretching` for it. */

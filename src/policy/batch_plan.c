@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* A task with k behind it delays k + 1 tasks by its run. Giving each in turn, from the largest, the
- * cheapest such place is optimal on empty nodes (Horowitz and Sahni, 1976). */
+ * cheapest such place is optimal on empty nodes. */
 static void plan_largest(BatchPlan *plan, const Decision *decision, int count) {
     const double *wait = decision_forecasts(decision)->wait;
     double per_work[MOST_RANKED] = {0}, step[MOST_RANKED] = {0};

@@ -55,7 +55,7 @@ typedef enum {
     INPUT_SHARING,      /* the share of nodes that share their cores */
     INPUT_SORTING,      /* and of those that reorder their queue */
     INPUT_CROWD,        /* nodes for each one on the short list */
-    INPUT_HOLDING_WORK, /* their work */
+    INPUT_HOLDING_WORK, /* of the tasks that the policy holds */
     INPUT_REOFFER,      /* the task was held before */
     /* Where arrivals are uneven. Followers are those expected before the task ends, by core. */
     INPUT_BATCH_DEPTH,
